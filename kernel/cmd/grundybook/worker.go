@@ -12,6 +12,6 @@ func init() {
 		Short:  "Run cells for the process that started this one",
 		Hidden: true,
 		Args:   cobra.NoArgs,
-		RunE:   func(*cobra.Command, []string) error { return sessionworker.Serve() },
+		RunE:   func(*cobra.Command, []string) error { return sessionworker.Serve(nil) },
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -45,6 +46,22 @@ func (t *Toolchain) Build(ctx context.Context) error {
 	return err
 }
 
+// Prepare builds the worker if need be, and with warm also what cells commonly
+// import. It tells log if it has work to do.
+func (t *Toolchain) Prepare(ctx context.Context, warm bool, log io.Writer) error {
+	if !t.Built() {
+		fmt.Fprintln(log, "Setting up the compiler. This is done once, and can take a few minutes.")
+		if err := t.Build(ctx); err != nil {
+			return err
+		}
+	}
+	if !warm || t.Warmed() {
+		return nil
+	}
+	fmt.Fprintln(log, "Compiling the packages that cells often import.")
+	return t.Warm(ctx)
+}
+
 // exclusively does a job that no two processes may do to a kit at once.
 func (t *Toolchain) exclusively(ctx context.Context, name string, job func(scratch string) error) error {
 	release, err := t.Hold()
@@ -52,13 +69,18 @@ func (t *Toolchain) exclusively(ctx context.Context, name string, job func(scrat
 		return err
 	}
 	defer release()
-	lock := flock.New(filepath.Join(t.Kit.Dir, name+".lock"))
+	return underLock(ctx, filepath.Join(t.Kit.Dir, name), job)
+}
+
+// underLock does a job while it holds the file name.lock, and gives it the empty directory name.tmp.
+func underLock(ctx context.Context, name string, job func(scratch string) error) error {
+	lock := flock.New(name + ".lock")
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Close()
 	// The name is fixed so that what a killed job leaves goes with the next one.
-	scratch := filepath.Join(t.Kit.Dir, name+".tmp")
+	scratch := name + ".tmp"
 	defer os.RemoveAll(scratch)
 	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o700)); err != nil {
 		return err
@@ -91,26 +113,20 @@ func (t *Toolchain) build(ctx context.Context, scratch string) error {
 }
 
 func (t *Toolchain) extract() error {
-	return eachSource(t.sources, func(name string, data []byte) error {
-		// A module that needs a newer Go than go.mod names would raise that
-		// line, and so change how the worker's own packages compile.
-		if name == "go.mod" && version.IsValid(t.Kit.GoVersion) {
-			f, err := modfile.Parse(name, data, nil)
-			if err != nil {
-				return err
-			}
-			number, _, _ := strings.Cut(strings.TrimPrefix(t.Kit.GoVersion, "go"), "-")
-			if err := f.AddGoStmt(number); err != nil {
-				return err
-			}
-			data = modfile.Format(f.Syntax)
-		}
-		file := filepath.Join(t.Kit.Sources(), filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-			return err
-		}
-		return os.WriteFile(file, data, 0o600)
-	})
+	if err := copySources(t.Kit.Sources(), t.sources, nil); err != nil || !version.IsValid(t.Kit.GoVersion) {
+		return err
+	}
+	// A module that needs a newer Go than go.mod names would raise that
+	// line, and so change how the worker's own packages compile.
+	f, err := readGoMod(t.sources)
+	if err != nil {
+		return err
+	}
+	number, _, _ := strings.Cut(strings.TrimPrefix(t.Kit.GoVersion, "go"), "-")
+	if err := f.AddGoStmt(number); err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(t.Kit.Sources(), "go.mod"), modfile.Format(f.Syntax))
 }
 
 // fastLinker names a linker faster than the system's default with which the C

@@ -4,15 +4,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/grundybook/grundybook/internal/atomicfile"
+	"github.com/grundybook/grundybook/kernel/internal/toolchain/pluginbuild"
 )
 
 // KeptWorkers is how many workers the cache keeps, besides any that are in use.
@@ -81,30 +80,17 @@ func (t *Toolchain) Hold() (release func(), err error) {
 	if err := errors.Join(os.Chtimes(t.Kit.Dir, now, now), use.RLock()); err != nil {
 		return nil, err
 	}
-	for i, kit := range newestFirst(filepath.Join(t.cache, "workers")) {
+	for i, kit := range pluginbuild.NewestFirst(filepath.Join(t.cache, "workers"), true) {
 		if i >= KeptWorkers {
 			_ = removeKit(filepath.Join(t.cache, "workers", kit.Name())) // it is tried again next time
 		}
 	}
-	for _, dir := range newestFirst(filepath.Join(t.cache, "worker-scratch")) {
+	for _, dir := range pluginbuild.NewestFirst(filepath.Join(t.cache, "worker-scratch"), true) {
 		if time.Since(dir.ModTime()) > 24*time.Hour { // left by a power cut
 			_ = os.RemoveAll(filepath.Join(t.cache, "worker-scratch", dir.Name()))
 		}
 	}
 	return func() { _ = use.Close() }, nil
-}
-
-// newestFirst lists the directories in dir.
-func newestFirst(dir string) []fs.FileInfo {
-	var dirs []fs.FileInfo
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && e.IsDir() {
-			dirs = append(dirs, info)
-		}
-	}
-	slices.SortFunc(dirs, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	return dirs
 }
 
 func removeKit(dir string) error {
@@ -129,7 +115,7 @@ func RemoveCache() error {
 	if _, err := os.Stat(filepath.Join(cache, "go-probe")); err != nil {
 		return nil // the kernel has never used this directory
 	}
-	for _, kit := range newestFirst(filepath.Join(cache, "workers")) {
+	for _, kit := range pluginbuild.NewestFirst(filepath.Join(cache, "workers"), true) {
 		if err := removeKit(filepath.Join(cache, "workers", kit.Name())); err != nil {
 			return err
 		}

@@ -16,7 +16,6 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
-	"hash"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -48,10 +47,11 @@ func find(ctx context.Context, sources fs.FS) (*Toolchain, error) {
 	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" && runtime.GOOS != "freebsd" {
 		return nil, fmt.Errorf("cells cannot be compiled on %s, where Go has no plugins; on Windows, run the kernel under WSL", runtime.GOOS)
 	}
-	least, err := leastGo(sources)
+	goMod, err := readGoMod(sources)
 	if err != nil {
 		return nil, err
 	}
+	least := goMod.Go.Version
 	install := fmt.Sprintf("install Go %s or later (https://go.dev/dl/) and restart the kernel", least)
 	program, err := exec.LookPath("go")
 	if err != nil {
@@ -82,10 +82,8 @@ func find(ctx context.Context, sources fs.FS) (*Toolchain, error) {
 	for _, name := range pinnedEnv {
 		kit.Env = append(kit.Env, name+"="+env[name])
 	}
-	h := sha256.New()
-	fmt.Fprintln(h, env["GOVERSION"], kit.GoRoot, kit.ToolDir, kit.Env, kit.Tags)
-	err = hashSources(h, sources)
-	kit.Dir = filepath.Join(cache, "workers", hex.EncodeToString(h.Sum(nil)[:12]))
+	id, err := fingerprint(sources, fmt.Sprintln(env["GOVERSION"], kit.GoRoot, kit.ToolDir, kit.Env, kit.Tags))
+	kit.Dir = filepath.Join(cache, "workers", id)
 	return &Toolchain{Kit: kit, cache: cache, sources: sources}, err
 }
 
@@ -103,16 +101,12 @@ func buildTags(goflags string) (tags string) {
 	return tags
 }
 
-func leastGo(sources fs.FS) (string, error) {
+func readGoMod(sources fs.FS) (*modfile.File, error) {
 	data, err := fs.ReadFile(sources, "go.mod")
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	f, err := modfile.ParseLax("go.mod", data, nil)
-	if err != nil {
-		return "", err
-	}
-	return f.Go.Version, nil
+	return modfile.Parse("go.mod", data, nil)
 }
 
 // goEnv asks the go command about itself, in a module that needs the given
@@ -137,12 +131,16 @@ func goEnv(ctx context.Context, program, cache, least string) (map[string]string
 	return env, json.Unmarshal(out, &env)
 }
 
-func hashSources(h hash.Hash, sources fs.FS) error {
-	return eachSource(sources, func(name string, data []byte) error {
+// fingerprint names what is built from sources with the given settings.
+func fingerprint(sources fs.FS, settings string) (string, error) {
+	h := sha256.New()
+	fmt.Fprint(h, settings)
+	err := eachSource(sources, func(name string, data []byte) error {
 		fmt.Fprintln(h, name, len(data))
 		_, err := h.Write(data)
 		return err
 	})
+	return hex.EncodeToString(h.Sum(nil)[:12]), err
 }
 
 // eachSource visits the files that a worker is built from, in a fixed order.

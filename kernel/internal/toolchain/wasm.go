@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,9 +14,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/grundybook/grundybook"
 	"github.com/grundybook/grundybook/kernel/internal/toolchain/pluginbuild"
@@ -37,35 +32,30 @@ func BuildWasm(ctx context.Context, pkg string, log io.Writer) (*Wasm, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := sha256.New()
-	fmt.Fprintln(h, pkg)
-	if err := hashSources(h, grundybook.Sources); err != nil {
+	id, err := fingerprint(grundybook.Sources, pkg+"\n")
+	if err != nil {
 		return nil, err
 	}
 	engines := filepath.Join(cache, wasmCache)
-	dir := filepath.Join(engines, hex.EncodeToString(h.Sum(nil)[:12]))
-	program, support := filepath.Join(dir, "program.wasm.gz"), filepath.Join(dir, "wasm_exec.js")
-
-	lock := flock.New(filepath.Join(engines, "build.lock"))
-	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
+	program, support := filepath.Join(engines, id, "program.wasm.gz"), filepath.Join(engines, id, "wasm_exec.js")
 	w := new(Wasm)
-	if w.Gzipped, err = os.ReadFile(program); err == nil {
-		if w.Support, err = os.ReadFile(support); err == nil {
-			return w, nil
+	err = underLock(ctx, filepath.Join(engines, "build"), func(scratch string) (err error) {
+		if w.Gzipped, err = os.ReadFile(program); err == nil {
+			if w.Support, err = os.ReadFile(support); err == nil {
+				return nil
+			}
 		}
-	}
-	if w, err = compileWasm(ctx, pkg, filepath.Join(engines, "build.tmp"), log); err != nil {
-		return nil, err
-	}
-	for i, old := range newestFirst(engines) {
-		if i >= KeptWorkers-1 {
-			_ = os.RemoveAll(filepath.Join(engines, old.Name())) // it is tried again next time
+		if w, err = compileWasm(ctx, pkg, scratch, log); err != nil {
+			return err
 		}
-	}
-	return w, errors.Join(writeFile(support, w.Support), writeFile(program, w.Gzipped))
+		for i, old := range pluginbuild.NewestFirst(engines, true) {
+			if i >= KeptWorkers { // scratch is the newest, and holds the place of the new one
+				_ = os.RemoveAll(filepath.Join(engines, old.Name())) // it is tried again next time
+			}
+		}
+		return errors.Join(writeFile(support, w.Support), writeFile(program, w.Gzipped))
+	})
+	return w, err
 }
 
 func compileWasm(ctx context.Context, pkg, scratch string, log io.Writer) (*Wasm, error) {
@@ -73,10 +63,6 @@ func compileWasm(ctx context.Context, pkg, scratch string, log io.Writer) (*Wasm
 		return nil, errors.New("there is no go command on the PATH; install Go (https://go.dev/dl/), or use a release archive, which has the engine ready built")
 	}
 	fmt.Fprintln(log, "Building the engine for browsers. This is done once, and may take a few minutes.")
-	defer os.RemoveAll(scratch)
-	if err := os.RemoveAll(scratch); err != nil {
-		return nil, err
-	}
 	if err := copySources(scratch, grundybook.Sources, nil); err != nil {
 		return nil, err
 	}

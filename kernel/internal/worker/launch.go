@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 
@@ -40,11 +41,8 @@ func newLauncher(opts Options) (*launcher, error) {
 	l.tools, l.close = tools, sync.OnceFunc(release)
 	l.noCompiler = "the compiler is not set up yet; run `grundybook doctor` and restart the kernel"
 	switch {
-	case opts.Build == BuildFirst && !tools.Built():
-		if opts.Log != nil {
-			fmt.Fprintln(opts.Log, "Setting up the compiler. This is done once, and can take a few minutes.")
-		}
-		if err := tools.Build(opts.Context); err != nil {
+	case opts.Build == BuildFirst:
+		if err := tools.Prepare(opts.Context, false, opts.Log); err != nil {
 			l.noCompiler = err.Error()
 		}
 	case opts.Build == BuildMeanwhile && os.Getenv(backgroundEnv) != "off" && (!tools.Built() || !tools.Warmed()):
@@ -63,11 +61,7 @@ func (l *launcher) buildMeanwhile() {
 	ctx, cancel := context.WithCancel(context.Background())
 	var building sync.WaitGroup
 	building.Go(func() {
-		err := l.tools.Build(ctx)
-		if err == nil {
-			err = l.tools.Warm(ctx)
-		}
-		if err != nil && ctx.Err() == nil && l.opts.Log != nil {
+		if err := l.tools.Prepare(ctx, true, io.Discard); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(l.opts.Log, "grundybook:", err)
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -24,6 +25,9 @@ func (o *Options) setDefaults() (err error) {
 	o.Mode = cmp.Or(o.Mode, engine.Auto)
 	if o.Context == nil {
 		o.Context = context.Background()
+	}
+	if o.Log == nil {
+		o.Log = io.Discard
 	}
 	if o.Memory == 0 {
 		if o.Memory, err = MemoryLimit(); err != nil {

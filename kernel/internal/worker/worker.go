@@ -40,7 +40,7 @@ type Build int
 
 // Without that worker, cells are interpreted by this program itself, run with
 // the argument "worker". A test binary serves as one if its TestMain begins
-// with host.ServeIfWorker().
+// with sessionworker.ServeIfWorker().
 const (
 	BuildNever     Build = iota
 	BuildFirst           // Start waits for it

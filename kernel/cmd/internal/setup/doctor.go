@@ -1,16 +1,18 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
-	"sync"
 
 	"github.com/grundybook/grundybook/internal/engine"
+	"github.com/grundybook/grundybook/internal/site/notebook"
+	"github.com/grundybook/grundybook/internal/site/runner"
+	"github.com/grundybook/grundybook/kernel/cmd/internal/starter"
 	"github.com/grundybook/grundybook/kernel/internal/toolchain"
 	"github.com/grundybook/grundybook/kernel/internal/worker"
 )
@@ -38,7 +40,7 @@ func Doctor(ctx context.Context, out, log io.Writer) error {
 	if tools, err := toolchain.Find(ctx); err != nil {
 		report("compiler", "missing", "", fmt.Errorf("%w (the course does not need it)", err))
 	} else {
-		if err = Prepare(ctx, tools, true, log); err == nil {
+		if err = tools.Prepare(ctx, true, log); err == nil {
 			err = tryCell(ctx, engine.Compile)
 		}
 		if ctx.Err() != nil {
@@ -86,36 +88,13 @@ func findKernelspec(lab string) (string, error) {
 }
 
 func tryCell(ctx context.Context, mode engine.Mode) error {
-	w, err := worker.Start(worker.Options{Mode: mode, Context: ctx})
-	if err != nil {
-		return err
+	const code = "import \"fmt\"\nfor i := range 3 { fmt.Print(i ^ 5) }"
+	nb := &notebook.Notebook{Cells: []notebook.Cell{{Type: notebook.Code, Source: code}}}
+	if err := runner.Run(ctx, nb, starter.Workers(mode, io.Discard), runner.Options{}); err != nil {
+		return cmp.Or(errors.Unwrap(err), err) // less the place, which is in no file
 	}
-	defer w.Close()
-	defer context.AfterFunc(ctx, func() { _ = w.Close() })()
-	var out printed
-	if err := w.Execute(engine.Cell{Code: "import \"fmt\"\nfor i := range 3 { fmt.Print(i ^ 5) }", Number: 1}, &out); err != nil {
-		return err
-	}
-	out.mu.Lock()
-	defer out.mu.Unlock()
-	if got := out.text.String(); got != "547" {
+	if got := nb.Cells[0].PlainText(); got != "547" {
 		return fmt.Errorf("a cell printed %q instead of 547", got)
 	}
 	return nil
 }
-
-// printed is an engine.Output that keeps only text.
-type printed struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (p *printed) Stream(_, text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.text.WriteString(text)
-}
-
-func (*printed) Display(engine.Display)             {}
-func (*printed) Clear(bool)                         {}
-func (*printed) Input(string, bool) (string, error) { return "", io.EOF }

@@ -15,28 +15,12 @@ import (
 	"github.com/grundybook/grundybook/kernel/internal/toolchain"
 )
 
-// Prepare builds the worker that can compile cells, and with warm also what
-// cells commonly import. It tells log if it has work to do.
-func Prepare(ctx context.Context, tools *toolchain.Toolchain, warm bool, log io.Writer) error {
-	if !tools.Built() {
-		fmt.Fprintln(log, "Setting up the compiler. This is done once, and can take a few minutes.")
-		if err := tools.Build(ctx); err != nil {
-			return err
-		}
-	}
-	if !warm || tools.Warmed() {
-		return nil
-	}
-	fmt.Fprintln(log, "Compiling the packages that cells often import.")
-	return tools.Warm(ctx)
-}
-
-// PrepareIfPossible is Prepare for those who can do without a compiler. It
-// fails only if ctx ends.
+// PrepareIfPossible is [toolchain.Toolchain.Prepare] for those who can do without
+// a compiler. It fails only if ctx ends.
 func PrepareIfPossible(ctx context.Context, warm bool, log io.Writer) error {
 	tools, err := toolchain.Find(ctx)
 	if err == nil {
-		err = Prepare(ctx, tools, warm, log)
+		err = tools.Prepare(ctx, warm, log)
 	}
 	if ctx.Err() != nil {
 		return errors.New("stopped before the compiler was set up; `grundybook doctor` finishes that")

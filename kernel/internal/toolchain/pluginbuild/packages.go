@@ -40,11 +40,8 @@ func (p *listed) editable() bool {
 
 func stampDir(dir string) string {
 	var parts []string
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && !e.IsDir() {
-			parts = append(parts, fmt.Sprint(e.Name(), info.Size(), info.ModTime()))
-		}
+	for _, f := range NewestFirst(dir, false) {
+		parts = append(parts, fmt.Sprint(f.Name(), f.Size(), f.ModTime()))
 	}
 	return digest(parts...)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"go/version"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -181,15 +180,7 @@ func touch(file string) bool {
 // prune removes the least recently used files of dir until size bytes remain.
 // It spares those of the last minute, which some kernel may be about to open.
 func prune(dir string, size int64) {
-	var files []fs.FileInfo
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, f := range files {
+	for _, f := range NewestFirst(dir, false) {
 		if size -= f.Size(); size < 0 && time.Since(f.ModTime()) > time.Minute {
 			_ = os.Remove(filepath.Join(dir, f.Name())) // another kernel may have
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/grundybook/grundybook/kernel/internal/worker/sessionworker"
 )
 
-func main() { log.Fatal(sessionworker.ServeCompiling(open)) }
+func main() { log.Fatal(sessionworker.Serve(open)) }
 
 func open(file, name string) (any, error) {
 	p, err := plugin.Open(file)

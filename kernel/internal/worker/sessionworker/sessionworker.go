@@ -17,26 +17,19 @@ import (
 // test that starts workers calls it first in TestMain.
 func ServeIfWorker() {
 	if workerside.Started() {
-		fmt.Fprintln(os.Stderr, Serve())
+		fmt.Fprintln(os.Stderr, Serve(nil))
 		os.Exit(1)
 	}
 }
 
-func serve(newSession func(link.Config) engine.Tracker) error {
+// Serve makes this process a worker, and returns only if it cannot. The program
+// that package toolchain builds passes open; without it, cells are interpreted.
+func Serve(open native.Opener) error {
 	os.Args = os.Args[:1] // a cell is a program that was given no arguments
-	return workerside.Serve(newSession)
-}
-
-// Serve makes this process a worker that interprets. It returns only if it cannot.
-func Serve() error {
-	return serve(func(config link.Config) engine.Tracker {
-		return session.New(session.Options{Mode: config.Mode, NoCompiler: config.NoCompiler})
-	})
-}
-
-// ServeCompiling is Serve for the program that package toolchain builds.
-func ServeCompiling(open native.Opener) error {
-	return serve(func(config link.Config) engine.Tracker {
+	return workerside.Serve(func(config link.Config) engine.Tracker {
+		if open == nil {
+			return session.New(session.Options{Mode: config.Mode, NoCompiler: config.NoCompiler})
+		}
 		kit, err := pluginbuild.Load(config.Kit)
 		if err != nil {
 			return session.New(session.Options{Mode: config.Mode, NoCompiler: err.Error() + "; restart the kernel"})
