@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/grundybook/grundybook"
-	"github.com/grundybook/grundybook/internal/atomicfile"
 	"github.com/grundybook/grundybook/kernel/internal/toolchain"
 )
 
@@ -28,7 +27,7 @@ func Engine(log io.Writer) func(context.Context) (map[string][]byte, error) {
 	return func(ctx context.Context) (map[string][]byte, error) {
 		files, err := besideExecutable()
 		if err != nil {
-			if files, err = build(ctx, log); err != nil {
+			if files, err = Build(ctx, log); err != nil {
 				return nil, err
 			}
 		}
@@ -37,22 +36,9 @@ func Engine(log io.Writer) func(context.Context) (map[string][]byte, error) {
 	}
 }
 
-// Build writes the engine's two files in dir, for a release archive to carry
-// beside the executable. They are made from this program's own sources.
-func Build(ctx context.Context, dir string, log io.Writer) error {
-	files, err := build(ctx, log)
-	if err != nil {
-		return err
-	}
-	for name, data := range files {
-		if err := atomicfile.Write(filepath.Join(dir, name), data); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func build(ctx context.Context, log io.Writer) (map[string][]byte, error) {
+// Build returns the engine's two files, which a release archive carries beside
+// the executable. They are made from this program's own sources.
+func Build(ctx context.Context, log io.Writer) (map[string][]byte, error) {
 	wasm, err := toolchain.BuildWasm(ctx, "./kernel/cmd/internal/live/wasm", log)
 	if err != nil {
 		return nil, fmt.Errorf("building the engine for browsers: %w", err)

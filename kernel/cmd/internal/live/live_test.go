@@ -13,8 +13,14 @@ func TestReadyBuiltEngine(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := Build(t.Context(), filepath.Dir(self), os.Stderr); err != nil {
+	built, err := Build(t.Context(), os.Stderr)
+	if err != nil {
 		t.Fatal(err)
+	}
+	for name, data := range built {
+		if err := os.WriteFile(filepath.Join(filepath.Dir(self), name), data, 0o666); err != nil {
+			t.Fatal(err)
+		}
 	}
 	t.Setenv("PATH", "")
 	t.Setenv("GRUNDYBOOK_CACHE", t.TempDir())

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -79,7 +80,7 @@ func Build(ctx context.Context, dir string, platforms []Platform, log io.Writer)
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	common, err := commonFiles(ctx, platforms, scratch, log)
+	common, err := commonFiles(ctx, platforms, log)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,7 @@ func Build(ctx context.Context, dir string, platforms []Platform, log io.Writer)
 }
 
 // commonFiles returns what every archive holds besides its program.
-func commonFiles(ctx context.Context, platforms []Platform, scratch string, log io.Writer) ([]file, error) {
+func commonFiles(ctx context.Context, platforms []Platform, log io.Writer) ([]file, error) {
 	root, err := checkout(ctx)
 	if err != nil {
 		return nil, err
@@ -115,10 +116,11 @@ func commonFiles(ctx context.Context, platforms []Platform, scratch string, log 
 	if err != nil {
 		return nil, err
 	}
-	if err := live.Build(ctx, scratch, log); err != nil {
-		return nil, err
+	built, err := live.Build(ctx, log)
+	var engine []file
+	for _, name := range slices.Sorted(maps.Keys(built)) {
+		engine = append(engine, file{name: name, data: built[name]})
 	}
-	engine, err := readFiles(os.DirFS(scratch), "*")
 	return slices.Concat(engine, manual, []file{{name: "THIRD_PARTY_LICENSES.txt", data: licences}}), err
 }
 
