@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/grundybook/grundybook/gamelib/catalog"
 	"github.com/grundybook/grundybook/internal/numbers"
@@ -33,8 +35,10 @@ func oneGame(cmd *cobra.Command, args []string) error {
 
 // negativeSize explains an argument such as -3, which is read as a flag.
 func negativeSize(_ *cobra.Command, err error) error {
-	if _, size, ok := strings.Cut(err.Error(), "' in -"); ok && strings.Trim(size, "0123456789") == "" {
-		return fmt.Errorf("a size cannot be negative: -%s", size)
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if size := unknown.GetSpecifiedShortnames(); size != "" && strings.Trim(size, "0123456789") == "" {
+			return fmt.Errorf("a size cannot be negative: -%s", size)
+		}
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/grundybook/grundybook/internal/engine"
 )
@@ -42,7 +43,7 @@ func (p *process) explain(dump string) *engine.Error {
 		return lost(engine.Crashed, "os.Exit(1) or log.Fatal ended the worker process")
 	case code >= 0:
 		return lost(engine.Crashed, fmt.Sprintf("os.Exit(%d) ended the worker process", code))
-	case state.String() == "signal: killed":
+	case state.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL:
 		return lost(engine.Crashed, "the worker process was killed, as the system does when it is out of memory")
 	}
 	return lost(engine.Crashed, fmt.Sprintf("the worker process was ended (%v)", state))
