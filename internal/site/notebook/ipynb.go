@@ -183,7 +183,7 @@ func parseJSONCell(raw []byte) (Cell, error) {
 	}
 	cell := Cell{Type: j.Type, ID: j.ID, Source: string(*j.Source), Metadata: j.Metadata}
 	if j.Type != Code {
-		cell.Attachments = fromJSONBundles(j.Attachments)
+		cell.Attachments = convertBundles[engine.Bundle](j.Attachments)
 		return cell, nil
 	}
 	if j.Count != nil {
@@ -215,21 +215,14 @@ func deref[T any](p *T) (value T) {
 	return value
 }
 
-func fromJSONBundles(in map[string]jsonBundle) map[string]engine.Bundle {
+// convertBundles changes attachments between a cell's type and a file's. None gives nil.
+func convertBundles[To, From ~map[string]string](in map[string]From) map[string]To {
 	if len(in) == 0 {
 		return nil
 	}
-	out := map[string]engine.Bundle{}
+	out := map[string]To{}
 	for name, b := range in {
-		out[name] = engine.Bundle(b)
-	}
-	return out
-}
-
-func toJSONBundles(in map[string]engine.Bundle) map[string]jsonBundle {
-	out := map[string]jsonBundle{}
-	for name, b := range in {
-		out[name] = jsonBundle(b)
+		out[name] = To(b)
 	}
 	return out
 }
@@ -255,7 +248,7 @@ func (nb *Notebook) encodeJSON() ([]byte, error) {
 				j.Outputs = append(j.Outputs, encodeOutput(o, j.Count))
 			}
 		} else {
-			j.Attachments = toJSONBundles(c.Attachments)
+			j.Attachments = convertBundles[jsonBundle](c.Attachments)
 		}
 		raw, err := marshal(j, "")
 		if err != nil {

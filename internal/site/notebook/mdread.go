@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/grundybook/grundybook/internal/engine"
 )
 
 // A fence is the line that opens a fenced block of Markdown.
@@ -222,7 +224,7 @@ func fencedCell(options Metadata) Cell {
 func (c *Cell) takeAttachments() {
 	var files map[string]jsonBundle
 	if json.Unmarshal(c.Metadata["attachments"], &files) == nil && len(files) > 0 {
-		c.Attachments = fromJSONBundles(files)
+		c.Attachments = convertBundles[engine.Bundle](files)
 		delete(c.Metadata, "attachments")
 	}
 }

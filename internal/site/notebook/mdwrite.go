@@ -128,7 +128,7 @@ func encodeCell(c Cell) (text string, prose bool, err error) {
 		delete(c.Metadata, key)
 	}
 	if len(c.Attachments) > 0 {
-		if c.Metadata["attachments"], err = json.Marshal(toJSONBundles(c.Attachments)); err != nil {
+		if c.Metadata["attachments"], err = json.Marshal(convertBundles[jsonBundle](c.Attachments)); err != nil {
 			return "", false, err
 		}
 	}

@@ -34,10 +34,7 @@ func (s *Scope) declare(u *Unit, entities []*Entity, renewed map[string]bool) {
 	}
 	for _, e := range entities {
 		if e.Kind == Method {
-			receiver := e.Object.(*types.Func).Signature().Recv().Type()
-			if pointer, ok := types.Unalias(receiver).(*types.Pointer); ok {
-				receiver = pointer.Elem()
-			}
+			receiver := Pointee(e.Object.(*types.Func).Signature().Recv().Type())
 			e.Receiver = u.Key(types.Unalias(receiver).(*types.Named).Obj())
 		}
 		if old := s.names.get(e.slot()); e.Kind != Type && old != nil && old.Kind == e.Kind && !e.Fixed() && !old.Fixed() && identity(old) == identity(e) {
@@ -204,10 +201,7 @@ func (r *redeclaration) widen(cell *Cell) bool {
 
 // narrow gives up on a carried declaration that err blames, if there is one.
 func (r *redeclaration) narrow(err error) bool {
-	var errs Errors
-	if !errors.As(err, &errs) {
-		return false
-	}
+	errs, _ := errors.AsType[Errors](err)
 	for _, problem := range errs {
 		for i, e := range r.carried {
 			if from, to := e.Unit.Position(e.Syntax.Pos()), e.Unit.Position(e.Syntax.End()); problem.At.Source == from.Source &&

@@ -92,12 +92,11 @@ func (u *Unit) Own(obj types.Object) bool { return obj.Pkg() == u.Package }
 // uses lists the keys mentioned in node.
 func (u *Unit) uses(node ast.Node) []string {
 	used := map[string]bool{}
-	ast.Inspect(node, func(n ast.Node) bool {
+	for n := range ast.Preorder(node) {
 		if id, ok := n.(*ast.Ident); ok && u.Key(u.Info.Uses[id]) != "" {
 			used[u.Key(u.Info.Uses[id])] = true
 		}
-		return true
-	})
+	}
 	return slices.Sorted(maps.Keys(used))
 }
 

@@ -186,16 +186,13 @@ func (s *Scope) hiddenBy(decls []ast.Decl) map[string]bool {
 }
 
 // receiverName returns "Type." for a method and "" for a function.
-func receiverName(fn *ast.FuncDecl) (name string) {
+func receiverName(fn *ast.FuncDecl) string {
 	if fn.Recv != nil && len(fn.Recv.List) > 0 {
-		ast.Inspect(fn.Recv.List[0].Type, func(n ast.Node) bool {
-			if id, ok := n.(*ast.Ident); ok && name == "" {
-				name = id.Name + "."
-			}
-			return name == ""
-		})
+		if id := rootOf(fn.Recv.List[0].Type); id != nil {
+			return id.Name + "."
+		}
 	}
-	return name
+	return ""
 }
 
 // unit type-checks decls against scope. It returns a Unit even with errors.

@@ -3,6 +3,7 @@ package check
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 )
 
 // Walk calls visit on t and the types that a value of t holds, until it returns false.
@@ -30,15 +31,20 @@ func Walk(t types.Type, visit func(types.Type) bool) {
 	}
 }
 
+// Pointee returns what t points to, or t if it is no pointer.
+func Pointee(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
 // WithReceiver returns the type of a method as a function of its receiver.
 func WithReceiver(sig *types.Signature) *types.Signature {
 	if sig.Recv() == nil {
 		return sig
 	}
-	params := []*types.Var{sig.Recv()}
-	for p := range sig.Params().Variables() {
-		params = append(params, p)
-	}
+	params := slices.AppendSeq([]*types.Var{sig.Recv()}, sig.Params().Variables())
 	return types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), sig.Results(), sig.Variadic())
 }
 

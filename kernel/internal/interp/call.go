@@ -86,9 +86,7 @@ func (l *lowerer) method(e *ast.SelectorExpr) (fn string, receiver value) {
 	if !l.unit.Own(method) { // a library's type has its promoted methods already
 		t := l.info.TypeOf(e.X)
 		for i := range path {
-			if pointer, ok := t.Underlying().(*types.Pointer); ok {
-				t = pointer.Elem()
-			}
+			t = check.Pointee(t)
 			if named, ok := types.Unalias(t).(*types.Named); i == len(path)-1 || ok && !l.unit.Own(named.Obj()) {
 				path = path[:i+1]
 				break
@@ -287,22 +285,17 @@ func (l *lowerer) builtin(name string, e *ast.CallExpr) []string {
 	case "min", "max":
 		return l.hoist(mark, 1, l.extreme(name, args, t))
 	case "real", "imag", "complex":
-		if helper := complexHelpers[name+l.typ(x.typ)]; len(args) == 1 {
-			return l.hoist(mark, 1, l.helper(helper)+"("+x.text+")")
-		} else {
-			return l.hoist(mark, 1, l.helper(helper)+"("+x.text+", "+args[1].text+")")
+		if len(args) == 2 {
+			x.text += ", " + args[1].text
 		}
+		return l.hoist(mark, 1, l.helper(complexHelpers[name+l.typ(x.typ)])+"("+x.text+")")
 	}
 	l.refuse("the built-in function %s", name)
 	return nil
 }
 
 func (l *lowerer) size(name string, x value) string {
-	under := x.typ.Underlying()
-	if pointer, ok := under.(*types.Pointer); ok {
-		under = pointer.Elem().Underlying()
-	}
-	switch under := under.(type) {
+	switch under := check.Pointee(x.typ).Underlying().(type) {
 	case *types.Array:
 		return l.temp(fmt.Sprint(under.Len()))
 	case *types.Chan:

@@ -98,15 +98,11 @@ func (l *lowerer) mayEscape(obj types.Object, loop *ast.ForStmt) (escapes bool) 
 			continue
 		}
 		for inner := range ast.Preorder(n) {
-			escapes = escapes || isUse(l.info, inner, obj)
+			id, _ := inner.(*ast.Ident)
+			escapes = escapes || l.info.Uses[id] == obj
 		}
 	}
 	return escapes
-}
-
-func isUse(info *types.Info, n ast.Node, obj types.Object) bool {
-	id, ok := n.(*ast.Ident)
-	return ok && info.Uses[id] == obj
 }
 
 func isBlank(e ast.Expr) bool {

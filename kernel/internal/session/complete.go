@@ -95,8 +95,6 @@ func match(obj types.Object) engine.Match {
 	switch obj := obj.(type) {
 	case *types.Func, *types.Builtin:
 		m.Kind = "function"
-	case *types.Const:
-		m.Kind = "constant"
 	case *types.TypeName:
 		m.Kind, m.Detail = "type", ""
 	case *types.PkgName:

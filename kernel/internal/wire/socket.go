@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -140,10 +141,7 @@ func (s *Socket) Await(match func(*Peer) bool, patience time.Duration) *Peer {
 func (s *Socket) snapshot() (peers []*Peer, joined <-chan struct{}) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for p := range s.peers {
-		peers = append(peers, p)
-	}
-	return peers, s.joined
+	return slices.Collect(maps.Keys(s.peers)), s.joined
 }
 
 // Broadcast sends a message to every peer. Subscribers filter for themselves.
