@@ -1,17 +1,5 @@
 package engine
 
-// A Tracker is an [Engine] that knows what depends on what. Its methods are
-// called one at a time, as Execute is.
-type Tracker interface {
-	Engine
-	// Analyze says what each cell would do if the cells ran in order in an
-	// empty session. It runs nothing, and neither reads nor changes the session.
-	Analyze(cells []string) []Effects
-	// Undefine forgets names, spelled as in [Effects]. A cell that would come to
-	// use one then fails, until it is declared again. Unknown names are ignored.
-	Undefine(names ...string)
-}
-
 // Effects are what a cell does to a notebook's names. Each list is sorted, and
 // a method is spelled Type.Method.
 type Effects struct {

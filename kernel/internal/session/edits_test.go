@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/grundybook/grundybook/internal/engine"
+	"github.com/grundybook/grundybook/kernel/internal/session"
 )
 
 var remark = regexp.MustCompile(`(?m)^(note: |!).*\n`)
@@ -72,7 +73,7 @@ func TestAnalyze(t *testing.T) {
 	for _, cell := range page {
 		cells = append(cells, cell.code)
 	}
-	e := start(t, engine.Interpret).(engine.Tracker)
+	e := session.New(session.Options{Mode: engine.Interpret})
 	e.Analyze(append(slices.Clone(cells[:3]), "position = nil")) // what it keeps of another page must not show
 	for i, effects := range e.Analyze(cells) {
 		got := fmt.Sprint("defines ", effects.Defines, " reads ", effects.Reads, " changes ", effects.Changes, " needs ", effects.Needs)
@@ -87,7 +88,7 @@ func TestAnalyze(t *testing.T) {
 }
 
 func TestUndefine(t *testing.T) {
-	e := start(t, engine.Interpret).(engine.Tracker)
+	e := session.New(session.Options{Mode: engine.Interpret})
 	out, _ := play(e, []string{"x := 1\nfunc f() int { return x }\ntype T int\nfunc (T) m() {}"})
 	e.Undefine("x", "T.m", "never")
 	for _, step := range [][2]string{{"x", "undefined: x"}, {"f()", "undefined: x"}, {"T(0).m()", "no field or method m"}, {"x := 5\nf()", ""}} {

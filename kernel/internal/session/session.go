@@ -48,7 +48,7 @@ type Options struct {
 	Open native.Opener
 }
 
-// A Session is an [engine.Tracker].
+// A Session is an [engine.Engine].
 type Session struct {
 	options  Options
 	importer *importer

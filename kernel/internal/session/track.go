@@ -8,8 +8,6 @@ import (
 	"github.com/grundybook/grundybook/kernel/internal/depend"
 )
 
-var _ engine.Tracker = (*Session)(nil)
-
 // An analysed cell is one that [Session.Analyze] has checked.
 type analysed struct {
 	text, code string
@@ -18,8 +16,9 @@ type analysed struct {
 	scope      *check.Scope // after it
 }
 
-// Analyze implements [engine.Tracker]. It checks only the cells from the first
-// that differs from those of the last call.
+// Analyze says what each cell would do if the cells ran in order in an empty
+// session. It runs nothing, and neither reads nor changes the session. It checks
+// only the cells from the first that differs from those of the last call.
 func (s *Session) Analyze(cells []string) []engine.Effects {
 	same := 0
 	for same < min(len(cells), len(s.analysed)) && cells[same] == s.analysed[same].text {
@@ -59,7 +58,8 @@ func (s *Session) analyse(i int, text string) analysed {
 	return a
 }
 
-// Undefine implements [engine.Tracker].
+// Undefine forgets names, spelled as in [engine.Effects]. A cell that would come
+// to use one then fails, until it is declared again. Unknown names are ignored.
 func (s *Session) Undefine(names ...string) {
 	s.scope = s.scope.Without(names)
 	s.ledger.Undefine(s.scope)

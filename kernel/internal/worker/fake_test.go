@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if workerside.Started() {
-		log.Fatal(workerside.Serve(func(link.Config) engine.Tracker {
+		log.Fatal(workerside.Serve(func(link.Config) engine.Engine {
 			log.SetFlags(0)
 			return &fake{stop: make(chan struct{}, 1), lines: bufio.NewReader(os.Stdin)}
 		}))
@@ -48,7 +48,7 @@ func beParent() {
 
 // fake is an engine whose cells are lists of deeds, separated by "; ".
 type fake struct {
-	engine.Tracker
+	engine.Engine
 	declared []string
 	stop     chan struct{}
 	lines    *bufio.Reader

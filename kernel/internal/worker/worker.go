@@ -50,7 +50,7 @@ const (
 // patience is how long a cell has to answer an interrupt.
 const patience = time.Second
 
-// A Worker is an [engine.Tracker] that outlives the processes it runs cells in.
+// A Worker is an [engine.Engine] that outlives the processes it runs cells in.
 // When one dies, the next call starts another and declares again what earlier
 // cells declared.
 type Worker struct {
@@ -58,9 +58,9 @@ type Worker struct {
 	output   *relay
 
 	// These belong to the call in progress.
-	history  []link.Message // the requests that changed what is declared, or may have
-	restored int            // how many of them the process has seen
-	notes    string         // to be shown with the next cell
+	history  []engine.Cell // those that changed what is declared, or may have
+	restored int           // how many of them the process has seen
+	notes    string        // to be shown with the next cell
 
 	mu         sync.Mutex
 	process    *process
@@ -104,7 +104,7 @@ func (w *Worker) Execute(cell engine.Cell, out engine.Output) *engine.Error {
 	done, _ := w.call(p, link.Message{Op: link.Execute, Cell: cell}, interrupts)
 	if err = done.Error; err == nil || err.Kind != engine.CompileError && err.Kind != engine.Unsupported {
 		cell.DeclareOnly = true
-		w.history = append(w.history, link.Message{Op: link.Execute, Cell: cell})
+		w.history = append(w.history, cell)
 		w.restored++
 	}
 	return err
@@ -169,7 +169,7 @@ func (w *Worker) ready(interrupts <-chan struct{}) (*process, *engine.Error) {
 		if err != nil || w.restored == len(w.history) {
 			return p, err
 		}
-		request := w.history[w.restored]
+		request := link.Message{Op: link.Execute, Cell: w.history[w.restored]}
 		w.output.begin(nil)
 		done, alive := w.call(p, request, interrupts)
 		switch {
@@ -249,20 +249,6 @@ func (w *Worker) IsComplete(code string) engine.Completeness {
 		return engine.Completeness(answer)
 	}
 	return engine.Complete
-}
-
-// Analyze implements [engine.Tracker]. If the process fails, every cell is invalid.
-func (w *Worker) Analyze(cells []string) []engine.Effects {
-	effects := w.query(link.Message{Op: link.Analyze, Texts: cells}).Effects
-	if len(effects) != len(cells) {
-		return slices.Repeat([]engine.Effects{{Invalid: true}}, len(cells))
-	}
-	return effects
-}
-
-// Undefine implements [engine.Tracker]. The process is told before its next request.
-func (w *Worker) Undefine(names ...string) {
-	w.history = append(w.history, link.Message{Op: link.Undefine, Texts: slices.Clone(names)})
 }
 
 // Close ends the process and all that it started, and removes its files.

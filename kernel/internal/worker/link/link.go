@@ -42,15 +42,13 @@ const (
 	Complete   Op = "complete"    // Text, Cursor
 	Inspect    Op = "inspect"     // Text, Cursor
 	IsComplete Op = "is_complete" // Text
-	Analyze    Op = "analyze"     // Texts
-	Undefine   Op = "undefine"    // Texts
 	Interrupt  Op = "interrupt"
 	Answer     Op = "answer" // ID, and Text or Error
 )
 
 // From the worker.
 const (
-	Done        Op = "done"    // Error, Completion, Effects or Text
+	Done        Op = "done"    // Error, Completion or Text
 	Stream      Op = "stream"  // Name, Text
 	Display     Op = "display" // Display
 	Clear       Op = "clear"   // Wait
@@ -64,8 +62,6 @@ type Message struct {
 	ID         int               `json:",omitzero"`
 	Name       string            `json:",omitzero"`
 	Text       string            `json:",omitzero"`
-	Texts      []string          `json:",omitzero"`
-	Effects    []engine.Effects  `json:",omitzero"`
 	Cursor     int               `json:",omitzero"`
 	Wait       bool              `json:",omitzero"`
 	Password   bool              `json:",omitzero"`

@@ -26,7 +26,7 @@ func ServeIfWorker() {
 // that package toolchain builds passes open; without it, cells are interpreted.
 func Serve(open native.Opener) error {
 	os.Args = os.Args[:1] // a cell is a program that was given no arguments
-	return workerside.Serve(func(config link.Config) engine.Tracker {
+	return workerside.Serve(func(config link.Config) engine.Engine {
 		if open == nil {
 			return session.New(session.Options{Mode: config.Mode, NoCompiler: config.NoCompiler})
 		}

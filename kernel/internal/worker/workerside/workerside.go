@@ -21,7 +21,7 @@ func Started() bool { return os.Getenv(link.Env) != "" }
 
 // Serve runs the engine that newEngine returns, on the calling goroutine.
 // It returns only if the process cannot be set up as a worker.
-func Serve(newEngine func(link.Config) engine.Tracker) error {
+func Serve(newEngine func(link.Config) engine.Engine) error {
 	fd, err := strconv.ParseUint(os.Getenv(link.Env), 10, 64)
 	if err != nil {
 		return errors.New("a worker is started by the kernel, not by hand")
@@ -66,7 +66,7 @@ func Serve(newEngine func(link.Config) engine.Tracker) error {
 
 // A child is also the engine.Output of every cell.
 type child struct {
-	engine engine.Tracker
+	engine engine.Engine
 	parent *link.Sender
 	calls  chan link.Message
 	files  *files
@@ -125,10 +125,6 @@ func (c *child) call(m link.Message) link.Message {
 		done.Text = c.engine.Inspect(m.Text, m.Cursor)
 	case link.IsComplete:
 		done.Text = string(c.engine.IsComplete(m.Text))
-	case link.Analyze:
-		done.Effects = c.engine.Analyze(m.Texts)
-	case link.Undefine:
-		c.engine.Undefine(m.Texts...)
 	}
 	return done
 }
