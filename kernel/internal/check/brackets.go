@@ -10,6 +10,27 @@ import (
 
 var closerOf = map[token.Token]token.Token{token.LPAREN: token.RPAREN, token.LBRACK: token.RBRACK, token.LBRACE: token.RBRACE}
 
+// openBrackets lists those that are not closed, outermost first. Any kind closes any.
+func openBrackets(lexemes []lexeme) (open []lexeme) {
+	for _, l := range lexemes {
+		if n := nesting(l.tok); n > 0 {
+			open = append(open, l)
+		} else if n < 0 {
+			open = open[:max(0, len(open)-1)]
+		}
+	}
+	return open
+}
+
+// Opening returns the offset of the last bracket that text leaves open, or -1.
+func Opening(text string) int {
+	lexemes, _ := lex(text)
+	if open := openBrackets(lexemes); len(open) > 0 {
+		return open[len(open)-1].offset
+	}
+	return -1
+}
+
 // balance reports brackets that do not pair off. It names a stray bracket or an
 // unclosed brace itself, since the parser would blame the text that a cell is
 // wrapped in. Anything else is reported where gofmt reports it.

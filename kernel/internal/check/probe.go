@@ -70,12 +70,8 @@ func operandStart(ls []lexeme) int {
 // finishing a header, a case or a deferred call inside one of them.
 func endings(lexemes []lexeme) []string {
 	var closers []string // innermost first
-	for _, l := range lexemes {
-		if nesting(l.tok) > 0 {
-			closers = slices.Insert(closers, 0, map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[l.tok])
-		} else if nesting(l.tok) < 0 && len(closers) > 0 {
-			closers = closers[1:]
-		}
+	for _, l := range slices.Backward(openBrackets(lexemes)) {
+		closers = append(closers, closerOf[l.tok].String())
 	}
 	all := []string{strings.Join(closers, "")}
 	for level := range min(len(closers), 4) + 1 {

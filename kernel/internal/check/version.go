@@ -95,11 +95,7 @@ func (u *Unit) Instance(e ast.Expr) *Instance {
 		if selection == nil || selection.Kind() != types.MethodVal || len(selection.Index()) > 1 {
 			return nil
 		}
-		receiver := selection.Recv()
-		if pointer, ok := types.Unalias(receiver).(*types.Pointer); ok {
-			receiver = pointer.Elem()
-		}
-		if named, ok := types.Unalias(receiver).(*types.Named); ok {
+		if named, ok := types.Unalias(Pointee(selection.Recv())).(*types.Named); ok {
 			in.Key, args = u.Key(selection.Obj()), named.TypeArgs()
 			in.Signature = WithReceiver(selection.Obj().(*types.Func).Signature())
 		}

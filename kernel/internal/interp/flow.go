@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/grundybook/grundybook/kernel/internal/check"
 	"github.com/grundybook/grundybook/kernel/internal/rt"
 )
 
@@ -113,11 +114,7 @@ func isBlank(e ast.Expr) bool {
 // onlyLength reports whether s ranges over an array that Go does not evaluate,
 // since its length is constant and its elements are not wanted.
 func (l *lowerer) onlyLength(s *ast.RangeStmt) bool {
-	t := l.info.TypeOf(s.X).Underlying()
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = pointer.Elem().Underlying()
-	}
-	_, array := t.(*types.Array)
+	_, array := check.Pointee(l.info.TypeOf(s.X)).Underlying().(*types.Array)
 	return array && isBlank(s.Value) && !l.hasEffects(s.X)
 }
 

@@ -2,7 +2,6 @@ package session
 
 import (
 	"go/ast"
-	"go/scanner"
 	"go/token"
 	"go/types"
 	"maps"
@@ -19,26 +18,6 @@ func isNamePart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 
 // nameStart returns where the identifier that ends text begins.
 func nameStart(text string) int { return len(strings.TrimRightFunc(text, isNamePart)) }
-
-// opening returns the offset of the last bracket that text leaves open, or -1.
-func opening(text string) int {
-	var open []int
-	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(text))
-	s.Init(file, []byte(text), nil, 0)
-	for pos, tok, _ := s.Scan(); tok != token.EOF; pos, tok, _ = s.Scan() {
-		switch tok {
-		case token.LPAREN, token.LBRACK, token.LBRACE:
-			open = append(open, file.Offset(pos))
-		case token.RPAREN, token.RBRACK, token.RBRACE:
-			open = open[:max(0, len(open)-1)]
-		}
-	}
-	if len(open) == 0 {
-		return -1
-	}
-	return open[len(open)-1]
-}
 
 // probe checks the name that ends before.
 func (s *Session) probe(before, after string) *check.Probe {
@@ -69,7 +48,7 @@ func (s *Session) Complete(code string, cursor int) engine.Completion {
 		for _, m := range magics[:len(magics)-1] {
 			add(engine.Match{Text: "%" + m.name, Kind: "magic", Detail: m.help})
 		}
-	case strings.Count(line, `"`) == 1 && (strings.HasPrefix(line, "import") || strings.HasSuffix(text[:opening(text)+1], "import (")):
+	case strings.Count(line, `"`) == 1 && (strings.HasPrefix(line, "import") || strings.HasSuffix(text[:check.Opening(text)+1], "import (")):
 		start = quote + 1
 		for _, path := range bindings.Known() {
 			add(engine.Match{Text: path, Kind: "module"})
@@ -149,10 +128,7 @@ func structOf(t types.Type) *types.Struct {
 	if t == nil {
 		return nil
 	}
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	s, _ := t.Underlying().(*types.Struct)
+	s, _ := check.Pointee(t).Underlying().(*types.Struct)
 	return s
 }
 

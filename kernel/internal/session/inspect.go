@@ -21,12 +21,12 @@ func (s *Session) Inspect(code string, cursor int) string {
 	if text := s.explain(code, end); text != "" {
 		return text
 	}
-	end = opening(code[:cursor])
+	end = check.Opening(code[:cursor])
 	if end <= 0 || code[end] == '[' {
 		return ""
 	}
 	if code[end-1] == ']' { // type arguments
-		end = max(0, opening(code[:end-1]))
+		end = max(0, check.Opening(code[:end-1]))
 	}
 	return s.explain(code, end)
 }
@@ -124,10 +124,7 @@ func ownerOf(p *check.Probe, field *types.Var) *types.TypeName {
 
 // typeName returns the name of t or of what it points to, or nil.
 func typeName(t types.Type) *types.TypeName {
-	if pointer, ok := t.(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	if named, ok := types.Unalias(t).(*types.Named); ok {
+	if named, ok := types.Unalias(check.Pointee(t)).(*types.Named); ok {
 		return named.Obj()
 	}
 	return nil
