@@ -87,17 +87,13 @@ func (b *Builder) run(ctx context.Context, c *chapter, key string) error {
 		}
 		defer os.RemoveAll(opts.Dir)
 	}
-	var done func()
+	done := func() {}
 	opts.Begin = func(cell int) {
-		if done != nil {
-			done()
-		}
+		done()
 		done = b.timeCell(c.nb.Place(cell))
 	}
 	err := runner.Run(ctx, c.nb, b.Start, opts)
-	if done != nil {
-		done()
-	}
+	done()
 	if err != nil {
 		if failed, ok := errors.AsType[*runner.CellError](err); ok && c.nb.Cells[failed.Cell].HasTag(notebook.ExerciseTag) {
 			return fmt.Errorf("%w\nThe book runs this exercise with its blank, the code after \"// END SOLUTION:\"", err)

@@ -41,7 +41,7 @@ type view struct {
 	Book, Lang     string
 	Chapters       []*chapter
 	Previous, Next *chapter
-	Front          bool
+	Front, Whole   bool
 	Slides, OnDeck bool
 	// Version changes with the assets, so that no browser mixes old and new.
 	Version string
@@ -110,7 +110,7 @@ func (b *Builder) render(site *Site, chapters []*chapter, engine map[string][]by
 	if err := addPlayground(site, v); err != nil {
 		return err
 	}
-	if site.Files[wholeBook], err = printable(v, chapters, refs); err != nil {
+	if err := addWholeBook(site, v, chapters, refs); err != nil {
 		return err
 	}
 	site.Files["assets/search-index.js"], err = searchIndex(chapters)
@@ -145,8 +145,8 @@ func chapterNumbers(chapters []*chapter) []string {
 // wholeBook is the page that holds all the others. No notebook's page has a dot in its name.
 const wholeBook = "book.print.html"
 
-// printable returns the whole book as one document, with its contents.
-func printable(v view, chapters []*chapter, refs []*crossref.Page) ([]byte, error) {
+// addWholeBook adds the whole book as one document, with its contents.
+func addWholeBook(site *Site, v view, chapters []*chapter, refs []*crossref.Page) error {
 	var joined []*chapter
 	for _, c := range chapters {
 		j := &chapter{Name: c.refs.File, Title: c.Title, TitleHTML: c.TitleHTML, Macros: c.Macros}
@@ -156,25 +156,25 @@ func printable(v view, chapters []*chapter, refs []*crossref.Page) ([]byte, erro
 		}
 		joined = append(joined, j)
 	}
-	v.chapter, v.Chapters, v.Front, v.live = joined[0], joined[1:], true, nil
+	v.chapter, v.Chapters, v.Front, v.Whole, v.live = joined[0], joined[1:], true, true, nil
+	return v.write(site, wholeBook, "whole")
+}
+
+// write adds a file to the site in one of the templates' layouts.
+func (v view) write(site *Site, file, layout string) error {
 	var page bytes.Buffer
-	err := templates().ExecuteTemplate(&page, "whole", v)
-	return shareScripts(page.Bytes()), err
+	err := templates().ExecuteTemplate(&page, layout, v)
+	site.Files[file] = shareScripts(page.Bytes())
+	return err
 }
 
 // addPage adds a chapter's page, its deck and its notebook.
 func addPage(site *Site, v view, pages map[string]string) error {
-	write := func(file, layout string) error {
-		var page bytes.Buffer
-		err := templates().ExecuteTemplate(&page, layout, v)
-		site.Files[file] = shareScripts(page.Bytes())
-		return err
-	}
-	if err := write(v.Name+".html", "page"); err != nil {
+	if err := v.write(site, v.Name+".html", "page"); err != nil {
 		return err
 	}
 	if v.OnDeck = v.Slides && !v.Front; v.OnDeck {
-		if err := write(v.Name+".slides.html", "deck"); err != nil {
+		if err := v.write(site, v.Name+".slides.html", "deck"); err != nil {
 			return err
 		}
 	}

@@ -120,14 +120,6 @@ func without(text string, spans []span) string {
 	return strings.Trim(kept.String()+text[from:], "\n")
 }
 
-func spansOf(matches [][]int) []span {
-	spans := make([]span, len(matches))
-	for i, m := range matches {
-		spans[i] = span{m[0], m[1]}
-	}
-	return spans
-}
-
 var maskedComment = pattern("\x03(?:[\x03\n]*\x03)?")
 
 // WithoutComments returns Markdown less its comments and all that is in them.
@@ -135,7 +127,11 @@ func WithoutComments(text string) string {
 	if !strings.Contains(text, "<!--") {
 		return text
 	}
-	return without(text, spansOf(maskedComment().FindAllStringIndex(Mask(text), -1)))
+	var spans []span
+	for _, m := range maskedComment().FindAllStringIndex(Mask(text), -1) {
+		spans = append(spans, span{m[0], m[1]})
+	}
+	return without(text, spans)
 }
 
 // OpenComment returns the line on which a comment opens that is never closed, or "".

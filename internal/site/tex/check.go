@@ -50,9 +50,6 @@ func Check(tex string, defined func(name string) bool) (problems []Problem) {
 	expands := false // a macro may stand for any of what is checked
 	s := &scanner{tex: tex}
 	for t := range s.all() {
-		if _, ok := s.definition(t); ok {
-			continue
-		}
 		switch t.text {
 		case `\begin`:
 			name := "{" + s.argument() + "}"

@@ -39,9 +39,6 @@ func Number(tex string, display bool, next func() string) (string, []Label) {
 	outer, depth, base := "", 0, 0 // the display environment; the open groups; those open around it
 	s := &scanner{tex: tex}
 	for t := range s.all() {
-		if _, ok := s.definition(t); ok {
-			continue
-		}
 		plain := strings.TrimSuffix(outer, "*")
 		switch t.text {
 		case `\begin`:

@@ -18,6 +18,8 @@ type token struct {
 type scanner struct {
 	tex string
 	at  int
+	// definitions are those that all has passed over.
+	definitions []Definition
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
@@ -46,14 +48,18 @@ func (s *scanner) next() token {
 	return token{s.tex[start:s.at], start, s.at}
 }
 
-// all yields the remaining tokens, less those that the loop's body reads itself.
+// all yields the remaining tokens, less definitions and those that the loop's body reads itself.
 func (s *scanner) all() iter.Seq[token] {
 	return func(yield func(token) bool) {
-		for t := s.next(); t.text != "" && yield(t); t = s.next() {
-			switch t.text {
-			case `\href`: // an address may hold % and #
+		for t := s.next(); t.text != ""; t = s.next() {
+			switch d, defines := s.definition(t); {
+			case defines:
+				s.definitions = append(s.definitions, d)
+			case !yield(t):
+				return
+			case t.text == `\href`: // an address may hold % and #
 				s.argument()
-			case `\verb`:
+			case t.text == `\verb`:
 				_, after, _ := strings.Cut(s.tex[min(s.at+1, len(s.tex)):], s.next().text)
 				s.at = len(s.tex) - len(after)
 			}
@@ -140,14 +146,10 @@ func (s *scanner) definition(t token) (Definition, bool) {
 // Definitions returns those in a formula, and reports whether it has anything else.
 func Definitions(tex string) (found []Definition, more bool) {
 	s := &scanner{tex: tex}
-	for t := range s.all() {
-		if d, ok := s.definition(t); ok {
-			found = append(found, d)
-		} else {
-			more = true
-		}
+	for range s.all() {
+		more = true
 	}
-	return found, more
+	return s.definitions, more
 }
 
 // ReplaceReferences replaces each \ref{label} and \eqref{label}.
@@ -156,7 +158,7 @@ func ReplaceReferences(tex string, replace func(command, label string) string) s
 	from := 0
 	s := &scanner{tex: tex}
 	for t := range s.all() {
-		if _, ok := s.definition(t); !ok && (t.text == `\ref` || t.text == `\eqref`) {
+		if t.text == `\ref` || t.text == `\eqref` {
 			out.WriteString(tex[from:t.start] + replace(t.text, s.argument()))
 			from = s.at
 		}

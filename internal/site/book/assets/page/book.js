@@ -280,5 +280,5 @@ const book = (() => {
     const loaded = new Promise((resolve) => addEventListener("load", resolve));
     Promise.allSettled([ready, loaded]).then(() => goToMatch(location.search));
   }
-  return { element, asset, load, typeset, reveal, keyIsTaken, target, ready };
+  return { element, asset, load, typeset, keyIsTaken, target, ready };
 })();

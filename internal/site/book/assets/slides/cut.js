@@ -71,7 +71,6 @@ const cutBlock = (() => {
     for (const original of cutThrough) {
       const next = copy.firstElementChild;
       copy.removeAttribute("id");
-      if (copy.dataset.cell) copy.dataset.restOf = copy.dataset.cell;
       copy.removeAttribute("data-cell");
       copy.classList.add("rest");
       if (original.tHead) copy.prepend(original.tHead.cloneNode(true));
