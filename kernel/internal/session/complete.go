@@ -45,8 +45,10 @@ func (s *Session) Complete(code string, cursor int) engine.Completion {
 	switch quote := strings.LastIndexByte(text, '"'); {
 	case line == "%"+text[start:]:
 		start--
-		for _, m := range magics[:len(magics)-1] {
-			add(engine.Match{Text: "%" + m.name, Kind: "magic", Detail: m.help})
+		for _, m := range magics {
+			if m.name != "" {
+				add(engine.Match{Text: "%" + m.name, Kind: "magic", Detail: m.help})
+			}
 		}
 	case strings.Count(line, `"`) == 1 && (strings.HasPrefix(line, "import") || strings.HasSuffix(text[:check.Opening(text)+1], "import (")):
 		start = quote + 1

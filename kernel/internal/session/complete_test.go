@@ -36,6 +36,7 @@ func TestComplete(t *testing.T) {
 		{"import b \"math/bits\"\nb.Le‸", "Le", "Len", "OnesCount"},
 		{`import "math/b‸`, "math/b", "math/bits", "bits"},
 		{"%ti‸", "%ti", "%time", "time"},
+		{"%‸", "%", "%go111module", "%"},
 		{"game.Named(\"a)\").\n\tSetLimit(9). // why\n\tVal‸", "Val", "Values", "rule"},
 		{"x := []move{{heap: 1, ta‸", "ta", "take", "true"},
 		{"r := &period.Result{\n\t‸\n}", "", "Saltus", "provable"},
