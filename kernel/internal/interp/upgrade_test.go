@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package interp
 
 import (
@@ -9,9 +11,6 @@ import (
 
 // The collector inspects the calls under way, and must find them as they began.
 func TestUpgradeDuringACall(t *testing.T) {
-	if forwardCode() == 0 {
-		t.Skip("no forwarders on", runtime.GOARCH)
-	}
 	type rule = func(int, string, float64, [3]int) (string, int)
 	compiled := func(n int, s string, x float64, a [3]int) (string, int) { return s, n + int(x) + a[2] }
 	c := new(Closure)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/grundybook/grundybook/internal/engine"
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 func mustRun(t *testing.T, e engine.Engine, code string) string {
@@ -46,7 +47,6 @@ func TestInterruptStopsOnlyItsOwnCell(t *testing.T) {
 		"a deferred wait":        `var wg sync.WaitGroup; wg.Add(1); func() { defer wg.Wait() }()`,
 		"endless deferred calls": `var wg sync.WaitGroup; wg.Add(1); func() { defer wg.Wait(); defer func() { for {} }(); for {} }()`,
 		"a group's goroutine":    `var wg sync.WaitGroup; wg.Go(func() { for {} }); wg.Wait()`,
-		"a shell pipeline":       "!echo started; sleep 600 | cat",
 	}
 	eachEngine(t, func(t *testing.T, _ engine.Mode, e engine.Engine) {
 		mustRun(t, e, `
@@ -55,10 +55,7 @@ mu.Lock()
 idle, ask := make(chan int), make(chan int)
 go func() { for n := range ask { ask <- 2 * n } }()`)
 		for name, code := range stuck {
-			if code[0] != '!' {
-				code = `fmt.Println("started"); ` + code
-			}
-			_, err := interruptAt(e, code, func(out *transcript) bool { return strings.Contains(out.String(), "started") })
+			_, err := interruptAt(e, `fmt.Println("started"); `+code, started)
 			if err == nil || err.Kind != engine.Interrupted {
 				t.Errorf("%s: got %v", name, err)
 			}
@@ -77,6 +74,19 @@ select { case idle <- 1: panic("a receiver is left"); case <-idle: panic("a send
 }
 
 func started(out *transcript) bool { return strings.Contains(out.String(), "started") }
+
+func TestInterruptStopsAShellPipeline(t *testing.T) {
+	for _, program := range []string{"sh", "sleep", "cat", "ps"} {
+		testenv.Program(t, program)
+	}
+	eachEngine(t, func(t *testing.T, _ engine.Mode, e engine.Engine) {
+		mustRun(t, e, `kept := 42`)
+		if _, err := interruptAt(e, "!echo started; sleep 600 | cat", started); err == nil || err.Kind != engine.Interrupted {
+			t.Errorf("got %v", err)
+		}
+		compare(t, mustRun(t, e, `kept`), "42")
+	})
+}
 
 func TestInterruptMakesDeferredCalls(t *testing.T) {
 	eachEngine(t, func(t *testing.T, mode engine.Mode, e engine.Engine) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/grundybook/grundybook/internal/engine"
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 var (
@@ -53,6 +54,9 @@ func TestDifferencesFromAProgram(t *testing.T) {
 		for _, c := range readCases(t, "testdata/notebook.txt") {
 			if mode != engine.Interpret || !strings.HasPrefix(c.name, "compiled:") {
 				t.Run(c.name, func(t *testing.T) {
+					if strings.Contains(strings.Join(c.cells, "\n"), "\n$ ") {
+						testenv.Program(t, "sh", "cmd")
+					}
 					got, _ := play(e, c.cells)
 					compare(t, got.String(), c.stdout)
 				})

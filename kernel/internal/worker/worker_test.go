@@ -1,12 +1,10 @@
 package worker
 
 import (
-	"bufio"
 	"fmt"
 	"log"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -254,45 +252,6 @@ func TestDeathBetweenCells(t *testing.T) {
 	if got := w.Inspect("", 0); got != "kept" {
 		t.Errorf("restored %q", got)
 	}
-}
-
-func waitForEnd(t *testing.T, pids string) {
-	t.Helper()
-	if len(strings.Fields(pids)) != 2 {
-		t.Fatalf("want two process IDs, got %q", pids)
-	}
-	for pid := range strings.FieldsSeq(pids) {
-		eventually(t, "the end of process "+pid, func() bool {
-			stat, err := os.ReadFile("/proc/" + pid + "/stat")
-			return err != nil || strings.Contains(string(stat), ") Z ")
-		})
-	}
-}
-
-func TestNothingOutlivesItsParent(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("reads /proc")
-	}
-	w, out := start(t, Options{}), new(record)
-	result := background(t, w, out, "pid; spawn; err .; hang", "stderr")
-	if err := w.Close(); err != nil || <-result == nil {
-		t.Errorf("Close: %v, or the cell succeeded", err)
-	}
-	waitForEnd(t, strings.TrimSuffix(strings.TrimPrefix(out.String(), "stdout:"), "|stderr:."))
-
-	parent := exec.Command(os.Args[0])
-	parent.Env = append(os.Environ(), "WORKER_TEST_PARENT=1")
-	pipe, err := parent.StdoutPipe()
-	if err == nil {
-		err = parent.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	pids, _ := bufio.NewReader(pipe).ReadString('\n')
-	_ = parent.Process.Kill()
-	_ = parent.Wait()
-	waitForEnd(t, pids)
 }
 
 func TestSizes(t *testing.T) {

@@ -1,5 +1,8 @@
+//go:build unix
+
 // Package jupytertest tests and measures the installed kernel through Jupyter's
-// own client. The client's side is the Python in testdata.
+// own client. The client's side is the Python in testdata. The tests use POSIX
+// signals and shell commands.
 package jupytertest
 
 import (
@@ -8,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -45,9 +47,6 @@ func run(t testing.TB, program string, args ...string) string {
 // only this test's Jupyter will look. Then it deletes the program that did so.
 // It returns why cells cannot be compiled, if they cannot.
 func install(t testing.TB) (noCompiler error) {
-	if runtime.GOOS == "windows" {
-		t.Skip("these tests use POSIX signals and shell commands")
-	}
 	dir := t.TempDir()
 	t.Setenv("GRUNDYBOOK_CACHE", filepath.Join(dir, "cache"))
 	t.Setenv("GRUNDYBOOK_BACKGROUND", "off")

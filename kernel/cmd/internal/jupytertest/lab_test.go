@@ -1,19 +1,17 @@
+//go:build unix
+
 package jupytertest
 
 import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
 
 // JupyterLab here is a script that says how it was started.
 func TestLab(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("uses a shell script")
-	}
 	dir := t.TempDir()
 	program, notebooks := filepath.Join(dir, "grundybook"), filepath.Join(dir, "my course")
 	run(t, "go", "build", "-o", program, "../../grundybook")
