@@ -52,12 +52,21 @@ func (c *Compiler) Plugin(ctx context.Context, pkgs []engine.Package) (string, e
 	if err := os.MkdirAll(c.kit.Cells(), 0o700); err != nil {
 		return "", err
 	}
+	var config strings.Builder // where the compiler and the linker find each package
+	for path, a := range archives {
+		if path != main.path {
+			fmt.Fprintf(&config, "packagefile %s=%s\n", path, a.file)
+		}
+	}
+	if err := write(dir, "importcfg", config.String()); err != nil {
+		return "", err
+	}
 	for _, pkg := range pkgs {
-		if err := c.compile(ctx, dir, pkg, archives); err != nil {
+		if err := c.compile(ctx, dir, pkg, archives[pkg.Path]); err != nil {
 			return "", err
 		}
 	}
-	if err := c.link(ctx, dir, main, archives, plugin); err != nil {
+	if err := c.link(ctx, dir, main, plugin); err != nil {
 		return "", err
 	}
 	if c.links.Add(1)%pruneEvery == 1 {
@@ -107,18 +116,11 @@ func (c *Compiler) plan(ctx context.Context, pkgs []engine.Package) (map[string]
 	return archives, nil
 }
 
-func (c *Compiler) compile(ctx context.Context, dir string, pkg engine.Package, archives map[string]archive) error {
-	target := archives[pkg.Path]
+func (c *Compiler) compile(ctx context.Context, dir string, pkg engine.Package, target archive) error {
 	if touch(target.file) {
 		return nil
 	}
-	var config strings.Builder
-	for _, path := range pkg.Imports {
-		if a, ok := archives[path]; ok {
-			fmt.Fprintf(&config, "packagefile %s=%s\n", path, a.file)
-		}
-	}
-	if err := errors.Join(write(dir, "importcfg", config.String()), write(dir, "cell.go", pkg.Source)); err != nil {
+	if err := write(dir, "cell.go", pkg.Source); err != nil {
 		return err
 	}
 	args := []string{"-o", "cell.a", "-p", pkg.Path, "-importcfg", "importcfg", "-trimpath", dir + "=>",
@@ -136,15 +138,8 @@ func (c *Compiler) compile(ctx context.Context, dir string, pkg engine.Package, 
 	return os.Rename(object, target.file)
 }
 
-func (c *Compiler) link(ctx context.Context, dir string, main archive, archives map[string]archive, plugin string) error {
-	var config strings.Builder
-	for path, a := range archives {
-		if path != main.path {
-			fmt.Fprintf(&config, "packagefile %s=%s\n", path, a.file)
-		}
-	}
-	err := renameTables(main.file, filepath.Join(dir, "main.a"), hiddenTables(main.id), pluginTables)
-	if err = errors.Join(err, write(dir, "importcfg", config.String())); err != nil {
+func (c *Compiler) link(ctx context.Context, dir string, main archive, plugin string) error {
+	if err := renameTables(main.file, filepath.Join(dir, "main.a"), hiddenTables(main.id), pluginTables); err != nil {
 		return err
 	}
 	args := []string{"-o", "cell.so", "-importcfg", "importcfg", "-buildmode=plugin", "-pluginpath", main.path,
