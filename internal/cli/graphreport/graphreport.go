@@ -135,7 +135,8 @@ func sheet(g *gamelib.Graph, s *loopy.Solution[string]) *gamelib.Table {
 		var moves []string
 		for _, j := range g.Successors(i) {
 			to := g.Name(j)
-			if strings.ContainsAny(to, " \t\n,;|\"'()[]{}-–—∅/，；、") || slices.Contains([]string{"none", "null", "nan"}, strings.ToLower(to)) {
+			if strings.ContainsAny(to, " \t\n,;|\"'()[]{}-–—∅/，；、") ||
+				slices.Contains([]string{"none", "null", "nan"}, strings.ToLower(to)) {
 				to = `"` + strings.ReplaceAll(to, `"`, `""`) + `"`
 			}
 			moves = append(moves, to)
@@ -147,7 +148,8 @@ func sheet(g *gamelib.Graph, s *loopy.Solution[string]) *gamelib.Table {
 
 func (r Request) sumTable(s *loopy.Solution[string]) *gamelib.Table {
 	outcome := s.Outcome(r.Tokens...)
-	t := gamelib.NewTable(fmt.Sprintf("Tokens on %s: a %v for the player to move, value %v", strings.Join(r.Tokens, " and "), outcome, s.Value(r.Tokens...)))
+	t := gamelib.NewTable(fmt.Sprintf("Tokens on %s: a %v for the player to move, value %v",
+		strings.Join(r.Tokens, " and "), outcome, s.Value(r.Tokens...)))
 	if outcome != loopy.Loss {
 		t.Header = []string{"best move from", "to"}
 		for _, m := range s.BestMoves(r.Tokens...) {

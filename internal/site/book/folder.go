@@ -87,7 +87,8 @@ func (f *folder) readManifest() error {
 	}
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s cannot be read, so it is not known which files are the book's; write to a new folder: %w", f.path(manifestFile), err)
+		return fmt.Errorf("%s cannot be read, so it is not known which files are the book's; write to a new folder: %w",
+			f.path(manifestFile), err)
 	case f.Version != 1:
 		return fmt.Errorf("%s was written by a newer grundybook; write to a new folder", f.dir)
 	case f.Files == nil:
@@ -144,7 +145,8 @@ func (f *folder) update(files map[string][]byte, prefix string) error {
 		}
 	}
 	if inTheWay != nil {
-		return fmt.Errorf("the book will not replace files that it did not write, or that were edited since; move them, or write to another folder:\n  %s",
+		return fmt.Errorf("the book will not replace files that it did not write, or that were edited since; "+
+			"move them, or write to another folder:\n  %s",
 			strings.Join(inTheWay, "\n  "))
 	}
 	// The manifest goes first, so that a build that is cut short disowns nothing.

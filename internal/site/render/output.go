@@ -101,7 +101,8 @@ func (p *Page) Output(name string, o notebook.Output) string {
 	}
 	var links []string
 	offer := func(address string, f format) {
-		links = append(links, fmt.Sprintf(`<a href="%s" download="%s">%s</a>`, html.EscapeString(address), html.EscapeString(name+f.ext), f.label))
+		links = append(links, fmt.Sprintf(`<a href="%s" download="%s">%s</a>`,
+			html.EscapeString(address), html.EscapeString(name+f.ext), f.label))
 	}
 	var body string
 	if markup, ok := o.Data["text/html"]; ok {
@@ -123,10 +124,11 @@ func (p *Page) Output(name string, o notebook.Output) string {
 			offer(address, f)
 		}
 	}
+	exports := ""
 	if links != nil {
-		return `<div class="display"><div class="scroll">` + body + `</div><p class="exports">Save as ` + strings.Join(links, " ") + "</p></div>"
+		exports = `<p class="exports">Save as ` + strings.Join(links, " ") + "</p>"
 	}
-	return `<div class="display"><div class="scroll">` + body + "</div></div>"
+	return `<div class="display"><div class="scroll">` + body + "</div>" + exports + "</div>"
 }
 
 func (p *Page) textual(b engine.Bundle) string {

@@ -102,7 +102,8 @@ func Run(ctx context.Context, nb *notebook.Notebook, start Starter, opts Options
 const patience = 5 * time.Second
 
 // execute runs one cell, and reports whether the engine can run another.
-func execute(ctx context.Context, eng engine.Engine, cell engine.Cell, out engine.Output, timeout time.Duration) (failure *engine.Error, alive bool) {
+func execute(ctx context.Context, eng engine.Engine, cell engine.Cell, out engine.Output,
+	timeout time.Duration) (failure *engine.Error, alive bool) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)

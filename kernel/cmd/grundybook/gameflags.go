@@ -28,7 +28,8 @@ func oneGame(cmd *cobra.Command, args []string) error {
 	}
 	unfinished := !strings.ContainsAny(args[0], "0123456789") || strings.HasSuffix(args[0], ",")
 	if _, err := catalog.Parse(strings.Join(args, " ")); err != nil || !unfinished {
-		return fmt.Errorf("%s takes one GAME, not %d arguments; put a rule, or a name with spaces or braces, in quotes", cmd.Name(), len(args))
+		return fmt.Errorf("%s takes one GAME, not %d arguments; put a rule, or a name with spaces or braces, in quotes",
+			cmd.Name(), len(args))
 	}
 	return nil
 }

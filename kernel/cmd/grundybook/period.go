@@ -30,12 +30,13 @@ error.
   grundybook period 0.354 --max 2^25 --checkpoint 354.ckpt --format json`,
 		Args: oneGame,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			game, asJSON := strings.Join(args, " "), format.value == "json"
 			if misere {
-				s := explore.QuotientSearch{Game: strings.Join(args, " "), Heaps: int(maxHeaps), JSON: format.value == "json", Brief: true}
+				s := explore.QuotientSearch{Game: game, Heaps: int(maxHeaps), JSON: asJSON, Brief: true}
 				return s.Write(cmd.OutOrStdout())
 			}
 			return terminal.Run(func() error {
-				return explore.Period(cmd.OutOrStdout(), cmd.ErrOrStderr(), strings.Join(args, " "), int(maxHeaps), checkpoint, format.value == "json")
+				return explore.Period(cmd.OutOrStdout(), cmd.ErrOrStderr(), game, int(maxHeaps), checkpoint, asJSON)
 			})
 		},
 	}

@@ -336,7 +336,7 @@ func shows(u *Unit, e ast.Expr) bool {
 		return true
 	}
 	fn, _ := u.Callee(call).(*types.Func)
-	if fn == nil || u.Own(fn) || fn.Signature().Results().String() != "(n int, err error)" && fn.Signature().Results().String() != "(int, error)" {
+	if fn == nil || u.Own(fn) || !slices.Contains([]string{"(n int, err error)", "(int, error)"}, fn.Signature().Results().String()) {
 		return true
 	}
 	return !slices.ContainsFunc([]string{"Print", "Fprint", "Write"}, func(verb string) bool { return strings.HasPrefix(fn.Name(), verb) })

@@ -65,7 +65,8 @@ func tooEarly(u *Unit, decls []ast.Decl, statements *ast.BlockStmt) Errors {
 			continue
 		}
 		if id := rootOf(call.Args[0]); id != nil && variables[id.Name] {
-			return Errors{{u.Position(id.Pos()), "a constant or type cannot depend on a variable of its own cell; declare " + id.Name + " in an earlier cell"}}
+			return Errors{{u.Position(id.Pos()), "a constant or type cannot depend on a variable of its own cell; " +
+				"declare " + id.Name + " in an earlier cell"}}
 		}
 	}
 	return nil

@@ -37,7 +37,8 @@ func (s *Scope) declare(u *Unit, entities []*Entity, renewed map[string]bool) {
 			receiver := Pointee(e.Object.(*types.Func).Signature().Recv().Type())
 			e.Receiver = u.Key(types.Unalias(receiver).(*types.Named).Obj())
 		}
-		if old := s.names.get(e.slot()); e.Kind != Type && old != nil && old.Kind == e.Kind && !e.Fixed() && !old.Fixed() && identity(old) == identity(e) {
+		if old := s.names.get(e.slot()); e.Kind != Type && old != nil && old.Kind == e.Kind &&
+			!e.Fixed() && !old.Fixed() && identity(old) == identity(e) {
 			u.keys[e.Object] = old.Key
 		} else if e.Kind != Type {
 			u.keys[e.Object] = s.newKey(e)

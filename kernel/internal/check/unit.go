@@ -120,12 +120,14 @@ func (p *prelude) write() {
 		case *types.Var:
 			fmt.Fprintf(&p.text, "var %s %s\n", name, s.Type(obj.Type()))
 		case *types.Func:
-			fmt.Fprintf(&p.text, "func %s%s%s { for {} }\n", name, s.TypeParams(obj.Signature().TypeParams()), s.Signature(obj.Signature(), ""))
+			fmt.Fprintf(&p.text, "func %s%s%s { for {} }\n",
+				name, s.TypeParams(obj.Signature().TypeParams()), s.Signature(obj.Signature(), ""))
 		case *types.TypeName:
 			fmt.Fprintf(&p.text, "type %s%s\n", name, s.Definition(e))
 			for _, m := range p.scope.Methods(e.Key) {
 				if s := p.speller(m); !p.hidden[name+"."+m.Name] {
-					fmt.Fprintf(&p.text, "func (%s) %s%s { for {} }\n", s.Receiver(m), m.Name, s.Signature(m.Object.(*types.Func).Signature(), ""))
+					fmt.Fprintf(&p.text, "func (%s) %s%s { for {} }\n",
+						s.Receiver(m), m.Name, s.Signature(m.Object.(*types.Func).Signature(), ""))
 				}
 			}
 		}

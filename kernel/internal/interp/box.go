@@ -120,7 +120,8 @@ func (l *lowerer) ownTypes(t types.Type) (own []types.Type, recursive bool) {
 				}
 				return false
 			case *types.Struct:
-				if len(open) == 0 && slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return f.Embedded() || !f.Exported() }) {
+				special := func(f *types.Var) bool { return f.Embedded() || !f.Exported() }
+				if len(open) == 0 && slices.ContainsFunc(slices.Collect(t.Fields()), special) {
 					own = append(own, t)
 				}
 			}
@@ -188,7 +189,8 @@ func (l *lowerer) hidesMethods(t types.Type) (hides bool) {
 
 var (
 	printMethods = []string{"String", "Error", "Format", "GoString"}
-	showMethods  = []string{"Render", "SimpleRender", "HTML", "JavaScript", "Latex", "Markdown", "SVG", "JPEG", "PNG", "PDF", "JSON", "At", "Read", "WriteTo"}
+	showMethods  = []string{"Render", "SimpleRender", "HTML", "JavaScript", "Latex", "Markdown",
+		"SVG", "JPEG", "PNG", "PDF", "JSON", "At", "Read", "WriteTo"}
 )
 
 func nameQualifier(p *types.Package) string {

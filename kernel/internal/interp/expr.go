@@ -317,7 +317,8 @@ func (l *lowerer) field(v value, f *types.Var) value {
 	if m.Name() != "" {
 		l.learn(f.Type(), found.Type)
 	}
-	text, stored, full := fmt.Sprintf("%s.F%d", v.text, found.Index[0]), l.erase(m).Field(found.Index[0]).Type, l.erase(l.mirror(f.Type()))
+	text := fmt.Sprintf("%s.F%d", v.text, found.Index[0])
+	stored, full := l.erase(m).Field(found.Index[0]).Type, l.erase(l.mirror(f.Type()))
 	if stored != full {
 		text = fmt.Sprintf("(*%s(&%s))", l.pointerView(stored, full), text)
 	}

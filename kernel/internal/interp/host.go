@@ -178,12 +178,17 @@ func badSlice(low, high, most, limit, count, unsigned int, isSlice bool) {
 // Builtins whose results gomacro's operators cannot give, by name and argument type.
 var (
 	floatHelpers = map[string]any{
-		"minfloat32": func(a, b float32) float32 { return min(a, b) }, "maxfloat32": func(a, b float32) float32 { return max(a, b) },
-		"minfloat64": func(a, b float64) float64 { return min(a, b) }, "maxfloat64": func(a, b float64) float64 { return max(a, b) },
+		"minfloat32": func(a, b float32) float32 { return min(a, b) },
+		"maxfloat32": func(a, b float32) float32 { return max(a, b) },
+		"minfloat64": func(a, b float64) float64 { return min(a, b) },
+		"maxfloat64": func(a, b float64) float64 { return max(a, b) },
 	}
 	complexHelpers = map[string]any{
-		"realcomplex64": func(c complex64) float32 { return real(c) }, "realcomplex128": func(c complex128) float64 { return real(c) },
-		"imagcomplex64": func(c complex64) float32 { return imag(c) }, "imagcomplex128": func(c complex128) float64 { return imag(c) },
-		"complexfloat32": func(a, b float32) complex64 { return complex(a, b) }, "complexfloat64": func(a, b float64) complex128 { return complex(a, b) },
+		"realcomplex64":  func(c complex64) float32 { return real(c) },
+		"realcomplex128": func(c complex128) float64 { return real(c) },
+		"imagcomplex64":  func(c complex64) float32 { return imag(c) },
+		"imagcomplex128": func(c complex128) float64 { return imag(c) },
+		"complexfloat32": func(a, b float32) complex64 { return complex(a, b) },
+		"complexfloat64": func(a, b float64) complex128 { return complex(a, b) },
 	}
 )

@@ -90,7 +90,8 @@ func isNegation(scope *check.Scope, line string) bool {
 // command runs one line. While a lost session is being rebuilt, only lines
 // that set it up are run again.
 func (s *Session) command(c command, rebuilding bool) error {
-	if rebuilding && !slices.Contains([]string{"cd", "reset", "get"}, c.name) && (c.name != "env" || !strings.ContainsAny(c.argument, "= ")) {
+	setsUp := slices.Contains([]string{"cd", "reset", "get"}, c.name) || c.name == "env" && strings.ContainsAny(c.argument, "= ")
+	if rebuilding && !setsUp {
 		return nil
 	}
 	switch c.name {

@@ -50,7 +50,8 @@ func (s *Session) Complete(code string, cursor int) engine.Completion {
 				add(engine.Match{Text: "%" + m.name, Kind: "magic", Detail: m.help})
 			}
 		}
-	case strings.Count(line, `"`) == 1 && (strings.HasPrefix(line, "import") || strings.HasSuffix(text[:check.Opening(text)+1], "import (")):
+	case strings.Count(line, `"`) == 1 &&
+		(strings.HasPrefix(line, "import") || strings.HasSuffix(text[:check.Opening(text)+1], "import (")):
 		start = quote + 1
 		for _, path := range bindings.Known() {
 			add(engine.Match{Text: path, Kind: "module"})

@@ -106,7 +106,8 @@ func (e *estimator) turns(loop *ast.ForStmt) float64 {
 		return unknown
 	}
 	span := max(e.size(test.X), e.size(test.Y))
-	if product, ok := test.X.(*ast.BinaryExpr); ok && product.Op == token.MUL && types.ExprString(product.X) == types.ExprString(product.Y) {
+	if product, ok := test.X.(*ast.BinaryExpr); ok && product.Op == token.MUL &&
+		types.ExprString(product.X) == types.ExprString(product.Y) {
 		span = math.Sqrt(e.size(test.Y))
 	}
 	switch post := loop.Post.(type) {

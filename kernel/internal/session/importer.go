@@ -60,7 +60,8 @@ func (im *importer) export(path string) (*types.Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	pkg, err := goimporter.ForCompiler(token.NewFileSet(), "gc", func(string) (io.ReadCloser, error) { return os.Open(file) }).Import(path)
+	open := func(string) (io.ReadCloser, error) { return os.Open(file) }
+	pkg, err := goimporter.ForCompiler(token.NewFileSet(), "gc", open).Import(path)
 	if err != nil {
 		return nil, err
 	}

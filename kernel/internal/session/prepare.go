@@ -39,7 +39,8 @@ func (s *Session) prepare(cell *check.Cell, runs bool, frame *rt.Frame) (*prepar
 	for _, fn := range cell.Functions {
 		delete(p.pending, fn.Key)
 		delete(p.native, fn.Key)
-		install, err := interpreted(s, fn.Unit.Position(fn.Syntax.Pos()), func() (func(), error) { return s.interp.Function(cell.Scope, fn) })
+		install, err := interpreted(s, fn.Unit.Position(fn.Syntax.Pos()),
+			func() (func(), error) { return s.interp.Function(cell.Scope, fn) })
 		switch {
 		case err != nil:
 			return nil, err

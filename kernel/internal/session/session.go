@@ -7,6 +7,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -111,10 +112,9 @@ func (s *Session) reset() {
 func (s *Session) emptied(scope *check.Scope) *check.Scope {
 	scope = scope.Reset()
 	const display = bindings.Module + "/kernel/display"
-	for _, err := range []error{s.checker.Predeclare(scope, "display", display, ""), s.checker.Predeclare(scope, "Display", display, "Show")} {
-		if err != nil {
-			panic(err) // it is embedded in the program
-		}
+	if err := errors.Join(s.checker.Predeclare(scope, "display", display, ""),
+		s.checker.Predeclare(scope, "Display", display, "Show")); err != nil {
+		panic(err) // it is embedded in the program
 	}
 	return scope
 }

@@ -120,7 +120,8 @@ func goEnv(ctx context.Context, program, cache, least string) (map[string]string
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, append([]string{"env", "-json", "GOVERSION", "GOROOT", "GOTOOLDIR", "GOFLAGS"}, pinnedEnv...)...)
+	args := append([]string{"env", "-json", "GOVERSION", "GOROOT", "GOTOOLDIR", "GOFLAGS"}, pinnedEnv...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir
 	cmd.Env = append(cmd.Environ(), "GOWORK=off", "GO111MODULE=on", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	out, err := pluginbuild.Run(ctx, cmd)

@@ -60,7 +60,8 @@ func BuildWasm(ctx context.Context, pkg string, log io.Writer) (*Wasm, error) {
 
 func compileWasm(ctx context.Context, pkg, scratch string, log io.Writer) (*Wasm, error) {
 	if _, err := exec.LookPath("go"); err != nil {
-		return nil, errors.New("there is no go command on the PATH; install Go (https://go.dev/dl/), or use a release archive, which has the engine ready built")
+		return nil, errors.New("there is no go command on the PATH; install Go (https://go.dev/dl/), " +
+			"or use a release archive, which has the engine ready built")
 	}
 	fmt.Fprintln(log, "Building the engine for browsers. This is done once, and may take a few minutes.")
 	if err := copySources(scratch, grundybook.Sources, nil); err != nil {
@@ -69,7 +70,8 @@ func compileWasm(ctx context.Context, pkg, scratch string, log io.Writer) (*Wasm
 	goCommand := func(args ...string) ([]byte, error) {
 		cmd := exec.CommandContext(ctx, "go", args...)
 		cmd.Dir = scratch
-		cmd.Env = append(cmd.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false")
+		cmd.Env = append(cmd.Environ(), "GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0",
+			"GOWORK=off", "GO111MODULE=on", "GOFLAGS=-buildvcs=false")
 		return pluginbuild.Run(ctx, cmd)
 	}
 	if err := slimInterpreter(scratch, goCommand); err != nil {

@@ -80,7 +80,8 @@ func thirdPartyLicences(ctx context.Context, root string, platforms []Platform) 
 	add := func(owner string, files []file) {
 		rule := strings.Repeat("=", 78)
 		for _, f := range files {
-			fmt.Fprintf(&text, "%s\n%s: %s\n%s\n\n%s\n\n", rule, owner, f.name, rule, bytes.TrimSpace(bytes.ToValidUTF8(f.data, []byte("?"))))
+			fmt.Fprintf(&text, "%s\n%s: %s\n%s\n\n%s\n\n", rule, owner, f.name, rule,
+				bytes.TrimSpace(bytes.ToValidUTF8(f.data, []byte("?"))))
 		}
 	}
 	modules, err := linkedModules(ctx, platforms)

@@ -47,7 +47,8 @@ func Doctor(ctx context.Context, out, log io.Writer) error {
 			return errors.New("stopped")
 		}
 		cache, _ := toolchain.CacheDir() // Find has succeeded with it
-		report("compiler", "broken", fmt.Sprintf("ran a cell with %s and %s; the cache is %s", tools.Kit.GoVersion, tools.Kit.CC, cache), err)
+		report("compiler", "broken",
+			fmt.Sprintf("ran a cell with %s and %s; the cache is %s", tools.Kit.GoVersion, tools.Kit.CC, cache), err)
 	}
 
 	lab, err := FindLab()

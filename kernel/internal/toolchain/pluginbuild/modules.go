@@ -113,9 +113,11 @@ func (c *Compiler) checkPins(m sessionModule, subject string) error {
 
 func (c *Compiler) conflict(subject, path, wanted string) error {
 	if have, ok := c.kit.Linked[path]; ok {
-		return fmt.Errorf("%s needs %s %s, but the kernel is built with %s, and a program can hold only one version of a module", subject, path, wanted, have)
+		return fmt.Errorf("%s needs %s %s, but the kernel is built with %s, and a program can hold only one version of a module",
+			subject, path, wanted, have)
 	}
-	return fmt.Errorf("%s needs %s %s, but this session has already loaded %s; restart the kernel to change it", subject, path, wanted, c.pinned[path])
+	return fmt.Errorf("%s needs %s %s, but this session has already loaded %s; restart the kernel to change it",
+		subject, path, wanted, c.pinned[path])
 }
 
 // moduleFor returns a module that provides the packages: the session's, joined
