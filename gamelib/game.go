@@ -8,6 +8,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/search"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/sink"
 )
 
 // DefaultLimit is the number of new positions that one question may examine
@@ -57,7 +58,7 @@ func New[P comparable](rule func(p P, to func(parts ...P))) *Game[P] {
 	if rule == nil {
 		panic(fault.Argument("the rule is nil"))
 	}
-	return newGame(rule, rule)
+	return newGame(rule, sink.Offer(rule))
 }
 
 // newGame returns the game whose moves come from the user's function.

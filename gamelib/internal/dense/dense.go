@@ -4,11 +4,13 @@ package dense
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/grundybook/grundybook/gamelib/internal/describe"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 	"github.com/grundybook/grundybook/internal/numbers"
+	"github.com/grundybook/grundybook/internal/sink"
 )
 
 // MaxPositions is the most positions that one list may cover, at 512 MB.
@@ -60,39 +62,20 @@ type sweep[P comparable] struct {
 	view   numbers.View[P]
 	budget *walk.Budget
 	losing []P
-	quick  func(P) bool
-	tally
+	// one and several are what the rule is given as to.
+	one     func(P) bool
+	several func(...P)
+	// seen has the bit of each position that is won, and whether the current one is.
+	seen sink.Sink
 	// absent marks the places that are no position, and is nil until there is one.
 	absent []uint64
 
 	// These belong to the position being decided.
 	current P
 	at      int
+	granted int // the moves that it has made, and seen.Left more
 	later   []P // the parts of the moves that the table cannot answer
 	ends    []int
-}
-
-// A tally is what the hot loop reads and writes.
-type tally struct {
-	wins       []uint64 // a bit for each place, set once it is known to be won
-	moves, due int      // from the current position; at move number due the budget is told
-	won        bool
-}
-
-// skip counts a move, if it can change nothing: a winning one has been found.
-func (t *tally) skip() bool { return t.won && t.tick() }
-
-// pass counts a move to a place, if that is won and nothing else need be done.
-func (t *tally) pass(i int) bool { return has(t.wins, i) && t.tick() }
-
-// tick counts a move, unless the budget is due to be told of it.
-func (t *tally) tick() bool {
-	moves := t.moves + 1
-	if moves == t.due {
-		return false
-	}
-	t.moves = moves
-	return true
 }
 
 func (s *sweep[P]) setBounds() {
@@ -128,9 +111,12 @@ func (s *sweep[P]) list(p P) {
 func has(set []uint64, i int) bool { return set[uint(i)/64]&(1<<(uint(i)%64)) != 0 }
 
 func (s *sweep[P]) run(size int) {
-	s.wins = make([]uint64, size/64+1)
-	var move func(...P)
-	s.quick, move = s.hotLoops()
+	s.seen.Won = make([]uint64, size/64+1)
+	s.one, s.several = s.step, sink.Wrap(&s.seen, s.move)
+	if s.view.Plain() && s.view.Len <= sink.MaxNumbers {
+		copy(s.seen.Bounds[:], s.Bounds)
+		s.one = quick(&s.seen, s.step)
+	}
 	at := make([]int, len(s.Bounds))
 	for s.at = 0; s.at < size; s.at++ {
 		s.budget.At(s.at)
@@ -139,11 +125,11 @@ func (s *sweep[P]) run(size int) {
 		switch {
 		case s.rule.Check != nil && s.rule.Check(s.current) != nil:
 			if s.absent == nil {
-				s.absent = make([]uint64, len(s.wins))
+				s.absent = make([]uint64, len(s.seen.Won))
 			}
 			s.absent[s.at>>6] |= 1 << (s.at & 63)
-		case s.decide(move):
-			s.wins[s.at>>6] |= 1 << (s.at & 63)
+		case s.decide():
+			s.seen.Won[s.at>>6] |= 1 << (s.at & 63)
 		default:
 			s.list(s.current)
 		}
@@ -157,28 +143,30 @@ func (s *sweep[P]) run(size int) {
 	}
 }
 
-func (s *sweep[P]) decide(move func(...P)) bool {
+func (s *sweep[P]) decide() bool {
 	if s.Quick {
 		return s.Wins(s.current)
 	}
 	if s.rule.Canonical != nil {
 		if i := s.index(s.rule.Canonical(s.current)); s.decided(i) {
-			return has(s.wins, i)
+			return has(s.seen.Won, i)
 		}
 	}
-	s.won, s.moves, s.due, s.later, s.ends = false, 0, min(s.rule.Limit+1, 1<<16), s.later[:0], s.ends[:0]
+	s.granted, s.later, s.ends = min(s.rule.Limit, grant), s.later[:0], s.ends[:0]
+	s.seen.Done, s.seen.Left = false, s.granted
 	if s.rule.Steps != nil {
-		s.rule.Steps(s.current, s.quick)
+		s.rule.Steps(s.current, s.one)
 	} else {
-		s.rule.Moves(s.current, move)
+		s.rule.Moves(s.current, s.several)
 	}
-	s.budget.Spend(s.moves / 16)
+	won, moves := s.seen.Done, s.granted-s.seen.Left
+	s.budget.Spend(moves / 16)
 	start := 0
 	for _, end := range s.ends {
-		s.won = s.won || !s.Wins(s.later[start:end]...)
+		won = won || !s.Wins(s.later[start:end]...)
 		start = end
 	}
-	return s.won || s.Misere && s.moves == 0
+	return won || s.Misere && moves == 0
 }
 
 // index returns the place of a position, or -1 if it is outside the bounds.
@@ -202,19 +190,20 @@ func (s *sweep[P]) decided(i int) bool {
 	return uint(i) < uint(s.at) && (s.absent == nil || !has(s.absent, i))
 }
 
+// grant is how many moves from one position are made between two reports.
+const grant = 1 << 16
+
 // count counts a move, and reports during a long run of them from one position.
 func (s *sweep[P]) count() {
-	s.moves++
-	if s.moves == s.due {
-		s.report()
+	if s.seen.Left > 0 {
+		s.seen.Left--
+		return
 	}
-}
-
-func (s *sweep[P]) report() {
-	if s.moves > s.rule.Limit {
+	more := min(s.rule.Limit-s.granted, grant)
+	if more == 0 {
 		panic(s.rule.Over("moves from one position", s.rule.Limit, s.current))
 	}
-	s.due = min(s.rule.Limit+1, s.moves+1<<16)
+	s.granted, s.seen.Left = s.granted+more, more-1
 	s.budget.Report(s.at)
 }
 
@@ -229,7 +218,7 @@ func (s *sweep[P]) putOff(parts ...P) {
 // step takes a move to one position, and tells whether more moves are needed.
 func (s *sweep[P]) step(p P) bool {
 	s.count()
-	if s.won {
+	if s.seen.Done {
 		return false
 	}
 	i := s.index(p)
@@ -237,91 +226,52 @@ func (s *sweep[P]) step(p P) bool {
 		s.putOff(p)
 		return true
 	}
-	s.won = !has(s.wins, i)
-	return !s.won
+	s.seen.Done = !has(s.seen.Won, i)
+	return !s.seen.Done
 }
 
-// hotLoops returns [sweep.step] and [sweep.move], with the commonest moves
-// written out for the commonest types: those after a winning one, and those to a
-// position which is won. Their makers are not inlined, since Go would then
-// inline nothing into the closures.
-func (s *sweep[P]) hotLoops() (func(P) bool, func(...P)) {
-	var step, move any = s.step, s.move
-	switch slow := step.(type) {
-	case func(int) bool:
-		step, move = s.onOne(s.Bounds, slow, move.(func(...int)))
-	case func([2]int) bool:
-		step, move = s.onTwo(s.Bounds, slow, move.(func(...[2]int)))
-	case func([3]int) bool:
-		step, move = s.onThree(s.Bounds, slow, move.(func(...[3]int)))
-	}
-	return step.(func(P) bool), move.(func(...P))
-}
-
+// quick puts the commonest moves ahead of step: those after a winning one, and
+// those to a position which is won. It is written out for one to three ints, whose
+// size is a constant once P is known. If quick were inlined, Go would inline
+// nothing into its closure.
+//
 //go:noinline
-func (t *tally) onOne(bounds []int, step func(int) bool, move func(...int)) (func(int) bool, func(...int)) {
-	a := uint(bounds[0])
-	quickStep := func(p int) bool { return !t.skip() && (uint(p) < a && t.pass(p) || step(p)) }
-	return quickStep, func(parts ...int) {
-		if !t.skip() && (len(parts) != 1 || uint(parts[0]) >= a || !t.pass(parts[0])) {
-			move(parts...)
+func quick[P comparable](s *sink.Sink, step func(P) bool) func(P) bool {
+	return func(p P) bool {
+		if s.Done {
+			return !s.Tick() && step(p)
 		}
-	}
-}
-
-type (
-	two   = [2]int
-	three = [3]int
-)
-
-//go:noinline
-func (t *tally) onTwo(bounds []int, step func(two) bool, move func(...two)) (func(two) bool, func(...two)) {
-	a, b := bounds[0], bounds[1]
-	quickStep := func(p two) bool {
-		return !t.skip() && (uint(p[0]) < uint(a) && uint(p[1]) < uint(b) && t.pass(p[0]*b+p[1]) || step(p))
-	}
-	return quickStep, func(parts ...two) {
-		if t.skip() {
-			return
-		}
-		if len(parts) == 1 {
-			if p := &parts[0]; uint(p[0]) < uint(a) && uint(p[1]) < uint(b) && t.pass(p[0]*b+p[1]) {
-				return
+		place := 0
+		switch at := unsafe.Pointer(&p); unsafe.Sizeof(p) / unsafe.Sizeof(0) {
+		case 1:
+			if place = *(*int)(at); !s.Holds(0, place) {
+				return step(p)
 			}
-		}
-		move(parts...)
-	}
-}
-
-//go:noinline
-func (t *tally) onThree(bounds []int, step func(three) bool, move func(...three)) (func(three) bool, func(...three)) {
-	a, b, c := bounds[0], bounds[1], bounds[2]
-	inside := func(x, y, z int) bool { return uint(x) < uint(a) && uint(y) < uint(b) && uint(z) < uint(c) }
-	quickStep := func(p three) bool {
-		return !t.skip() && (inside(p[0], p[1], p[2]) && t.pass((p[0]*b+p[1])*c+p[2]) || step(p))
-	}
-	return quickStep, func(parts ...three) {
-		if t.skip() {
-			return
-		}
-		if len(parts) == 1 {
-			if p := &parts[0]; inside(p[0], p[1], p[2]) && t.pass((p[0]*b+p[1])*c+p[2]) {
-				return
+		case 2:
+			n := (*[2]int)(at)
+			if place = n[0]*s.Bounds[1] + n[1]; !s.Holds(0, n[0]) || !s.Holds(1, n[1]) {
+				return step(p)
 			}
+		case 3:
+			n := (*[3]int)(at)
+			if place = (n[0]*s.Bounds[1]+n[1])*s.Bounds[2] + n[2]; !s.Holds(0, n[0]) || !s.Holds(1, n[1]) || !s.Holds(2, n[2]) {
+				return step(p)
+			}
+		default:
+			return step(p)
 		}
-		move(parts...)
+		return s.Has(place) && s.Tick() || step(p)
 	}
 }
 
 // move takes a move to any number of parts.
 func (s *sweep[P]) move(parts ...P) {
-	switch {
-	case s.won:
-		s.count()
-	case len(parts) == 1:
-		s.step(parts[0])
-	default:
-		s.count()
+	if len(parts) == 1 {
+		s.one(parts[0])
+		return
+	}
+	s.count()
+	if !s.seen.Done {
 		s.putOff(parts...)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 	"github.com/grundybook/grundybook/internal/numbers"
+	"github.com/grundybook/grundybook/internal/sink"
 )
 
 // A cell is a byte of knowledge: a value below 127, or else a bit for each of
@@ -62,7 +63,7 @@ func (t *Table[P]) Worth(g Game[P], p P, n int) bool {
 	if i := s.index(&root[0]); i >= 0 && known(t.box.get(i)).Settles(n) {
 		return known(t.box.get(i)) == Exactly(n)
 	}
-	s.budget, s.searcher, s.to = walk.Start("searching for a win", 0).Until(g.Rule.Limit), New(s), s.record
+	s.budget, s.searcher, s.to = walk.Start("searching for a win", 0).Until(g.Rule.Limit), New(s), sink.Wrap(&s.sink, s.record)
 	s.current = p
 	t.searches++
 	defer s.close()
@@ -86,7 +87,7 @@ type space[P comparable] struct {
 	current P
 	out     *Moves
 	moves   int
-	settled bool
+	sink    sink.Sink // which is done once the question about it is settled
 }
 
 func (s *space[P]) close() {
@@ -198,7 +199,7 @@ func (s *space[P]) Expand(piece uint64, m *Moves) {
 	if cell&^cellNone == cellOpen {
 		panic(s.cycle(piece))
 	}
-	s.current, s.out, s.moves, s.settled = p, m, 0, false
+	s.current, s.out, s.moves, s.sink.Done = p, m, 0, false
 	if cell == 0 && piece&outside == 0 {
 		s.count()
 	}
@@ -230,7 +231,7 @@ func (s *space[P]) record(parts ...P) {
 	if s.moves > s.Rule.Limit {
 		s.fail("moves from one position")
 	}
-	if s.settled {
+	if s.sink.Done {
 		return
 	}
 	s.table.box.credit++
@@ -247,7 +248,7 @@ func (s *space[P]) record(parts ...P) {
 		}
 		s.out.Part(piece, size, known(cell))
 	}
-	s.settled = s.out.End(0)
+	s.sink.Done = s.out.End(0)
 }
 
 // Size returns size(p), or if size is nil a guess at how much play is left in

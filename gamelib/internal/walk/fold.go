@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/internal/sink"
 )
 
 // States of a numbered position that has no result yet.
@@ -50,6 +51,7 @@ type Fold[P comparable] struct {
 	budget  *Budget
 	combine func(moves []int32) int
 	to      func(parts ...P)
+	sink    sink.Sink
 	path    []frame
 	parts   []int32 // the moves of every position on the path
 	added   int     // positions numbered for the current question
@@ -66,7 +68,7 @@ type frame struct{ id, start, next int32 }
 // see [Part]. The caller defers [Fold.Close].
 func NewFold[P comparable](r *Rule[P], m *Memo[P], b *Budget, combine func(moves []int32) int) *Fold[P] {
 	f := &Fold[P]{rule: r, memo: m, budget: b, combine: combine}
-	f.to = f.record
+	f.to = sink.Wrap(&f.sink, f.record)
 	m.folds++
 	r.Hold()
 	return f

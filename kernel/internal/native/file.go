@@ -350,8 +350,9 @@ func (f *file) function(code check.Code) string {
 			}
 			return "(" + strings.Join(items, ", ") + ")"
 		}
-		body := e.Syntax.(*ast.FuncDecl).Body
-		f.declare("func %s%s %s %s", name, list(sig.Params(), sig.Variadic()), list(sig.Results(), false), p.line(body.Pos())+p.body(body))
+		decl := e.Syntax.(*ast.FuncDecl)
+		f.declare("func %s%s %s %s", name, list(sig.Params(), sig.Variadic()), list(sig.Results(), false),
+			p.line(decl.Body.Pos())+p.withOutlets(decl.Type, decl.Body))
 	})
 }
 

@@ -31,6 +31,7 @@ import (
 	"unsafe"
 
 	"github.com/grundybook/grundybook/internal/engine"
+	"github.com/grundybook/grundybook/internal/sink"
 	"github.com/grundybook/grundybook/kernel/internal/check"
 	"github.com/grundybook/grundybook/kernel/internal/rt"
 )
@@ -67,6 +68,7 @@ type build struct {
 // New returns an engine whose plugins use memory.
 func New(memory *rt.Memory, builder Builder, open Opener) *Engine {
 	rt.Linked = memory
+	sink.Enable()
 	e := &Engine{builder: builder, open: open, slots: make(chan struct{}, max(2, runtime.NumCPU())),
 		builds: map[string]*build{}, sources: map[string]*check.Source{}, loaded: map[string]string{}}
 	e.ctx, e.Close = context.WithCancel(context.Background())

@@ -26,16 +26,18 @@ type printer struct {
 	cached         map[string]string // local copies of the session's variables, by key
 	replaced       map[ast.Node]string
 	targets        map[ast.Expr]types.Type // what each expression is assigned to
-	rooms          map[ast.Node]int        // how many arguments a rule, or a call in it, puts in a shared slice
-	program        bool                    // the code is a whole program's, whose unnamed types all meet in one plugin
-	fixed          bool                    // the code has no slot, and so is copied whenever what it calls changes
-	depth          int                     // how many function bodies it is in
+	moves          map[ast.Node]move
+	stops          int  // how many loops have been given a label to stop at
+	procedure      bool // the function being printed has no results
+	program        bool // the code is a whole program's, whose unnamed types all meet in one plugin
+	fixed          bool // the code has no slot, and so is copied whenever what it calls changes
+	depth          int  // how many function bodies it is in
 }
 
 func (f *file) printer(u *check.Unit, self string) *printer {
 	return &printer{file: f, unit: u, info: u.Info, spell: f.speller(u), self: self,
 		cached: map[string]string{}, replaced: map[ast.Node]string{}, targets: map[ast.Expr]types.Type{},
-		rooms: map[ast.Node]int{}}
+		moves: map[ast.Node]move{}}
 }
 
 // line returns a directive that gives the text after it the position pos.
@@ -154,9 +156,9 @@ func (p *printer) unconverted(n ast.Node) string {
 	case *ast.BinaryExpr:
 		return p.binary(n)
 	case *ast.FuncLit:
-		p.replaced[n.Body] = p.withRoom(n, p.body(n.Body))
+		p.replaced[n.Body] = p.withOutlets(n.Type, n.Body)
 	case *ast.FuncDecl:
-		p.replaced[n.Body] = p.body(n.Body)
+		p.replaced[n.Body] = p.withOutlets(n.Type, n.Body)
 		return p.line(n.Pos()) + p.splice(n)
 	case *ast.BasicLit:
 		return n.Value
@@ -168,9 +170,6 @@ func (p *printer) unconverted(n ast.Node) string {
 }
 
 func (p *printer) call(e *ast.CallExpr) string {
-	if text := p.sharingCall(e); text != "" {
-		return text
-	}
 	if text := p.instanceCall(e); text != "" {
 		return text
 	}

@@ -3,99 +3,205 @@ package native
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/grundybook/grundybook/internal/sink"
+	"github.com/grundybook/grundybook/kernel/internal/bindings"
 	"github.com/grundybook/grundybook/kernel/internal/check"
 )
 
-// This file spares a game's rule the slice that Go allocates at each call of its
-// variadic to. Where a function literal is given straight to a constructor, only
-// gamelib can call it, and gamelib neither keeps that slice nor hands it on. So
-// the calls in one run of the rule can share one.
+// This file makes the moves of a game's rule cheap; package sink has the other
+// half. A rule is any function with a parameter like to, whoever calls it.
 
-const roomName = check.Mark + "room"
-
-var constructors = []string{
-	"github.com/grundybook/grundybook/gamelib.New",
-	"github.com/grundybook/grundybook/gamelib.Heaps",
-	"github.com/grundybook/grundybook/gamelib.Pairs",
+// An outlet is a parameter of type func(...P) that keeps its value.
+type outlet struct {
+	name string // of the variable that holds its sink.Outlet
+	ints int    // how many a P is made of, if a move to it can be looked up; or 0
+	stop string // the label to break to once no more moves are needed, or ""
 }
 
-// noteRule fills in p.rooms for the rule that a call gives to a constructor.
-func (p *printer) noteRule(call *ast.CallExpr) {
-	fn, _ := p.unit.Callee(call).(*types.Func)
-	if fn == nil || !slices.Contains(constructors, fn.FullName()) {
-		return
-	}
-	rule, ok := ast.Unparen(call.Args[0]).(*ast.FuncLit)
-	if !ok || reporter(rule) == nil || p.declares("append") {
-		return
-	}
-	to := p.info.Defs[reporter(rule)]
-	if assigned, _ := p.assigned(rule.Body); assigned[to] {
-		return
-	}
-	// A call in a closure, or under go or defer, may overlap another.
-	ast.Inspect(rule.Body, func(n ast.Node) bool {
-		if stmt, ok := n.(*ast.ExprStmt); ok {
-			if move, ok := stmt.X.(*ast.CallExpr); ok && p.canShare(move, to) {
-				p.rooms[move] = len(move.Args)
-				p.rooms[rule] = max(p.rooms[rule], len(move.Args))
+// A move is a statement that calls an outlet with a list of parts.
+type move struct {
+	*outlet
+	call  *ast.CallExpr
+	block bool // a block could stand in its place
+}
+
+// lookedUp reports whether the move is made in line, when it changes nothing.
+func (m move) lookedUp() bool {
+	return m.outlet != nil && m.block && m.ints > 0 && len(m.call.Args) == 1
+}
+
+// withOutlets prints a function's body, after opening its outlets.
+func (p *printer) withOutlets(fn *ast.FuncType, body *ast.BlockStmt) string {
+	opened := ""
+	for _, field := range fn.Params.List {
+		for _, id := range field.Names {
+			if to := p.info.Defs[id]; to != nil && p.noteMoves(to, body) {
+				opened += fmt.Sprintf("%s := %s.Open(%s);", outletName(to), p.pkg(bindings.Module+"/internal/sink"), id.Name)
 			}
 		}
-		_, closure := n.(*ast.FuncLit)
-		return !closure
-	})
-}
-
-// reporter returns the name of a rule's second parameter, or nil.
-func reporter(rule *ast.FuncLit) *ast.Ident {
-	names := rule.Type.Params.List[len(rule.Type.Params.List)-1].Names
-	if len(names) == 0 {
-		return nil
 	}
-	return names[len(names)-1]
+	outer := p.procedure
+	p.procedure = fn.Results.NumFields() == 0
+	defer func() { p.procedure = outer }()
+	return "{" + opened + p.body(body)[1:]
 }
 
-func (p *printer) declares(name string) bool {
-	for id := range p.info.Defs {
-		if id.Name == name {
-			return true
-		}
-	}
-	return false
-}
+func outletName(to types.Object) string { return check.Mark + "out" + to.Name() }
 
-// canShare reports whether e calls to with a list of arguments, whose order of
-// evaluation cannot matter.
-func (p *printer) canShare(e *ast.CallExpr, to types.Object) bool {
-	id, ok := e.Fun.(*ast.Ident)
-	if !ok || p.info.Uses[id] != to || len(e.Args) == 0 || e.Ellipsis.IsValid() || isTuple(p.info.TypeOf(e.Args[0])) {
+// noteMoves adds the moves of a parameter to p.moves, and tells whether it has any.
+func (p *printer) noteMoves(to types.Object, body *ast.BlockStmt) (found bool) {
+	sig, ok := types.Unalias(to.Type()).(*types.Signature)
+	if !ok || !sig.Variadic() || sig.Params().Len() != 1 || sig.Results().Len() != 0 {
 		return false
 	}
-	return len(e.Args) == 1 || !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !p.plain(arg) })
+	part := sig.Params().At(0).Type().(*types.Slice).Elem()
+	if assigned, _ := p.assigned(body); assigned[to] || types.IsInterface(part) {
+		return false
+	}
+	o := &outlet{name: outletName(to)}
+	if n := countInts(part); 0 < n && n <= sink.MaxNumbers {
+		o.ints = n
+	}
+	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
+		stmt, _ := n.(*ast.ExprStmt)
+		if stmt == nil {
+			return true
+		}
+		call, _ := stmt.X.(*ast.CallExpr)
+		if call == nil || len(call.Args) == 0 || call.Ellipsis.IsValid() || isTuple(p.info.TypeOf(call.Args[0])) {
+			return true
+		}
+		if id, _ := call.Fun.(*ast.Ident); p.info.Uses[id] == to {
+			_, inBlock := stack[len(stack)-1].(*ast.BlockStmt)
+			_, inCase := stack[len(stack)-1].(*ast.CaseClause)
+			p.moves[stmt], found = move{o, call, inBlock || inCase}, true
+		}
+		return true
+	})
+	return found
 }
 
-// withRoom returns the printed body of a literal, with the slice that it needs.
-func (p *printer) withRoom(literal *ast.FuncLit, body string) string {
-	if p.rooms[literal] == 0 {
-		return body
+// countInts returns how many ints a value of type t is made of, or a negative
+// number if it has anything else.
+func countInts(t types.Type) (n int) {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		if t.Kind() == types.Int {
+			return 1
+		}
+	case *types.Array:
+		if t.Len() > 0 && t.Len() <= sink.MaxNumbers {
+			return int(t.Len()) * countInts(t.Elem())
+		}
+	case *types.Struct:
+		for f := range t.Fields() {
+			more := countInts(f.Type())
+			if more < 1 {
+				return -1
+			}
+			n += more
+		}
+		return n
 	}
-	return fmt.Sprintf("{ %s := %s.Room(%s, %d); %s", roomName, p.rt(), p.node(reporter(literal)), p.rooms[literal], body[1:])
+	return -1
 }
 
-// sharingCall prints a call of to that uses the rule's slice, or returns "".
-func (p *printer) sharingCall(e *ast.CallExpr) string {
-	p.noteRule(e)
-	if p.rooms[e] == 0 {
-		return ""
+// stoppable prints a loop so that, if it does nothing but make moves, it ends
+// as soon as no more are needed.
+func (p *printer) stoppable(loop ast.Stmt, print func() string) string {
+	var o *outlet
+	check.Contains(loop, func(n ast.Node) bool {
+		if m := p.moves[n]; m.block {
+			o = m.outlet
+		}
+		return o != nil
+	})
+	// In a function with results, the loop might be what stands for a return.
+	if o == nil || o.stop != "" || !p.procedure || !p.silent(loop, o) {
+		return print()
 	}
-	texts := map[ast.Node]string{}
-	for _, arg := range e.Args {
-		texts[arg] = p.node(arg)
+	p.stops++
+	o.stop = check.Mark + "stop" + strconv.Itoa(p.stops)
+	defer func() { o.stop = "" }()
+	return fmt.Sprintf("%s: switch { case !%s.Done: %s }", o.stop, o.name, print())
+}
+
+// alwaysMoves reports whether every turn of a loop makes a move that is looked
+// up. The sink hears of such moves every so often, and they poll then.
+func (p *printer) alwaysMoves(body *ast.BlockStmt) bool {
+	return slices.ContainsFunc(body.List, func(s ast.Stmt) bool { return p.moves[s].lookedUp() }) &&
+		!check.Contains(body, func(n ast.Node) bool {
+			jump, ok := n.(*ast.BranchStmt)
+			return ok && jump.Tok != token.BREAK
+		})
+}
+
+// move prints a move.
+func (p *printer) move(m move) string {
+	stop := ""
+	if m.stop != "" {
+		stop = fmt.Sprintf("if %s.Done { break %s }", m.name, m.stop)
 	}
-	texts[e.Args[0]] = fmt.Sprintf("append(%s[:0:%d], %s", roomName, len(e.Args), texts[e.Args[0]])
-	texts[e.Args[len(e.Args)-1]] += ")..."
-	return p.spliceWith(e, texts)
+	if !m.lookedUp() {
+		text := p.spliceWith(m.call, map[ast.Node]string{m.call.Fun: m.name + ".Send"})
+		if m.block {
+			return "{" + text + ";" + stop + "}"
+		}
+		return text
+	}
+	var names, tests []string
+	place := ""
+	for k := range m.ints {
+		n := check.Mark + "n" + strconv.Itoa(k)
+		names, tests = append(names, n), append(tests, fmt.Sprintf("%s.Holds(%d, %s)", m.name, k, n))
+		if k > 0 {
+			place = fmt.Sprintf("(%s)*%s.Bounds[%d] + ", place, m.name, k)
+		}
+		place += n
+	}
+	idle := fmt.Sprintf("%s && %s.Has(%s)", strings.Join(tests, " && "), m.name, place)
+	if m.stop == "" {
+		idle = fmt.Sprintf("(%s.Done || %s)", m.name, idle)
+	}
+	list := strings.Join(names, ", ")
+	setup, values := p.intsOf(m.call.Args[0], m.ints)
+	return fmt.Sprintf("{ %s %s := %s; if !(%s && %s.Tick()) { %s %s%[5]s.SendInts(%[2]s); %[8]s } }%[9]s",
+		setup, list, strings.Join(values, ", "), idle, m.name, p.poll(), p.line(m.call.Lparen), stop, p.line(m.call.End()))
+}
+
+// intsOf spells the n ints that e is made of, after any statements that they
+// need. Go keeps no array in registers, so it avoids making or copying one.
+func (p *printer) intsOf(e ast.Expr, n int) (setup string, values []string) {
+	asInt := func(e ast.Expr) string {
+		return p.spell.Type(types.Typ[types.Int]) + "(" + p.line(e.Pos()) + p.node(e) + ")"
+	}
+	if p.isNumber(e) {
+		return "", []string{asInt(e)}
+	}
+	literal, _ := e.(*ast.CompositeLit)
+	if literal != nil && len(literal.Elts) == n && p.plain(e) && !slices.ContainsFunc(literal.Elts, func(e ast.Expr) bool {
+		_, keyed := e.(*ast.KeyValueExpr)
+		return keyed || !p.isNumber(e)
+	}) {
+		for _, element := range literal.Elts {
+			values = append(values, asInt(element))
+		}
+		return "", values
+	}
+	ints := types.NewArray(types.Typ[types.Int], int64(n))
+	array := p.line(e.Pos()) + p.node(e)
+	if _, named := e.(*ast.Ident); !named || !types.Identical(p.info.TypeOf(e).Underlying(), ints) {
+		const part = check.Mark + "part"
+		setup, array = part+" := "+array+";", p.viewed("&"+part, p.spell.Type(ints))
+	}
+	for k := range n {
+		values = append(values, fmt.Sprintf("%s[%d]", array, k))
+	}
+	return setup, values
 }

@@ -46,12 +46,16 @@ func (p *printer) isCall(e *ast.CallExpr) bool {
 func (p *printer) statement(stmt ast.Stmt) string {
 	switch s := stmt.(type) {
 	case *ast.ForStmt, *ast.RangeStmt:
-		return p.withCopies(s, p.loop)
+		return p.stoppable(s, func() string { return p.withCopies(s, p.loop) })
 	case *ast.LabeledStmt:
 		p.replaced[s.Stmt] = p.labelled(s.Stmt, func(s ast.Stmt) string { return p.node(s) })
 	case *ast.BranchStmt:
 		if s.Tok == token.GOTO {
 			return p.poll() + p.splice(s)
+		}
+	case *ast.ExprStmt:
+		if m, ok := p.moves[s]; ok {
+			return p.move(m)
 		}
 	case *ast.SendStmt:
 		return fmt.Sprintf("%s.Sender(%s)(%s)", p.rt(), p.node(s.Chan), p.node(s.Value))
@@ -90,7 +94,7 @@ func (p *printer) loop(stmt ast.Stmt) string {
 			return p.spliceWith(s, map[ast.Node]string{body: "{" + again + p.polled(body) + "}"})
 		}
 	}
-	if !p.brief(stmt, body) {
+	if !p.brief(stmt, body) && !p.alwaysMoves(body) {
 		p.replaced[body] = p.polled(body)
 	}
 	return p.splice(stmt)

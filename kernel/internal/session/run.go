@@ -20,7 +20,7 @@ import (
 
 // patience is how long a cell runs before the interpreted functions that it
 // is calling are sent to the compiler.
-const patience = 250 * time.Millisecond
+const patience = 100 * time.Millisecond
 
 // run runs a cell's statements and waits for them.
 func (s *Session) run(code func()) error {

@@ -148,7 +148,7 @@ func fastLinker(ctx context.Context, cc, scratch string) string {
 var common = []string{
 	"bufio", "cmp", "errors", "fmt", "iter", "maps", "math", "math/big", "math/bits", "math/rand", "math/rand/v2",
 	"os", "runtime/cgo", "slices", "sort", "strconv", "strings", "sync", "time",
-	pluginbuild.Module + "/kernel/internal/rt",
+	pluginbuild.Module + "/kernel/internal/rt", pluginbuild.Module + "/internal/sink",
 }
 
 // libraries returns the module's own packages that cells can import.
