@@ -5,7 +5,8 @@
 // that can move to it is marked. The work is then in proportion to the moves
 // into losing positions, and most of it is done a word at a time:
 //
-//   - a step, which moves by a fixed vector, shifts a whole row;
+//   - a step, which moves by a fixed vector, shifts a whole row; short ones
+//     within a row are looked up for eight positions at once;
 //   - a ray keeps, for each row, which lines have met a losing position, so it
 //     costs two shifts however long it is;
 //   - a ray whose step is one of the numbers that stay is marked point by point;

@@ -21,6 +21,7 @@ type brute struct {
 	misere bool
 	memo   map[[notation.MaxNumbers]int]int
 	work   int
+	most   int // positions that it takes on
 	failed error
 }
 
@@ -30,7 +31,7 @@ func (b *brute) value(position []int) int {
 	var key [notation.MaxNumbers]int
 	copy(key[:], position)
 	if v, ok := b.memo[key]; ok || b.failed != nil {
-		if v < 0 {
+		if v < 0 && b.failed == nil {
 			b.failed = fmt.Errorf("a cycle through %v", position)
 		}
 		return v
@@ -44,7 +45,7 @@ func (b *brute) value(position []int) int {
 		}
 		options = append(options, x)
 		b.work++
-		if b.work > 1e6 || len(b.memo) > 3e4 {
+		if b.work > 1e6 || len(b.memo) > b.most {
 			b.failed = errTooLong
 		}
 		return b.failed == nil
@@ -72,7 +73,7 @@ func compare(t *testing.T, r *notation.Rule, bounds []int, misere bool) (method 
 	if err == nil && outcomes == nil && values == nil {
 		return "declined"
 	}
-	b := &brute{rule: r, misere: misere, memo: map[[notation.MaxNumbers]int]int{}}
+	b := &brute{rule: r, misere: misere, most: 3e4 + Volume(bounds), memo: map[[notation.MaxNumbers]int]int{}}
 	var want []int32
 	var losing, listed [][]int
 	position := make([]int, len(bounds))
@@ -123,6 +124,23 @@ func shareEverything(t *testing.T) {
 }
 
 var boundsFor = [][]int{1: {200}, 2: {17, 70}, 3: {6, 9, 7}, 4: {4, 4, 3, 4}}
+
+func TestShortStepsAlongLongRows(t *testing.T) {
+	for text, bounds := range map[string][]int{
+		"n -> n-2; n-7; n-56":                     {140_000},
+		"n -> n-2; n-7; n-57":                     {1000},
+		"n where n%11 != 3 -> n-1; n-9":           {1000},
+		"(a, b) -> (a-1, b); (a, b-3); (a, b-56)": {3, 70_000},
+	} {
+		r, err := notation.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := compare(t, r, bounds, false); got != "words" {
+			t.Errorf("%v: %s, want words", r, got)
+		}
+	}
+}
 
 func TestEachShapeTakesItsPath(t *testing.T) {
 	shareEverything(t)

@@ -20,8 +20,9 @@ type plan struct {
 	groups   []*group
 	inverses []*inverse
 	scaleds  []*scaledRay
-	rays     int // across rows, in all groups
-	reach    int // the most rows that one of those looks back
+	octets   *octets // nil unless they can stand for every move within a row
+	rays     int     // across rows, in all groups
+	reach    int     // the most rows that one of those looks back
 }
 
 // A group is the translations that are allowed at the same positions.
@@ -91,6 +92,7 @@ func (s *Solver) plan(bounds []int, most int, budget *walk.Budget) *plan {
 			g.takes = nil
 		}
 	}
+	p.octets = p.newOctets()
 	return p
 }
 

@@ -38,7 +38,8 @@ func (p *plan) scaled(piece shape.Piece) *scaledRay {
 		}
 	}
 	moves := func(e *notation.Expr) bool { return uint64(e.Slots())&^still != 0 }
-	if r.moved == nil || !proportional(atom.Expr, k, still) || slices.ContainsFunc(piece.Checks, moves) {
+	scale := factorOf(atom.Expr, k, still)
+	if r.moved == nil || scale == nil || slices.ContainsFunc(piece.Checks, moves) {
 		return nil
 	}
 	var linear shape.System
@@ -56,20 +57,29 @@ func (p *plan) scaled(piece shape.Piece) *scaledRay {
 	if !slices.Contains(piece.Guard, fromOne) || r.least < 1 {
 		return nil
 	}
-	one := make([]*notation.Expr, k+1)
-	one[k] = &notation.Expr{Op: notation.Num, N: 1}
-	r.scale, r.guard = atom.Expr.Substitute(one).Compile(), newTest(linear, piece.Checks)
+	r.scale, r.guard = scale.Compile(), newTest(linear, piece.Checks)
 	return r
 }
 
-// proportional reports whether e is the slot k times factors that read only a
-// set of other slots.
-func proportional(e *notation.Expr, k int, others uint64) bool {
+// factorOf returns f if e is the slot k times f, and f reads only a set of other
+// slots. Otherwise it returns nil.
+func factorOf(e *notation.Expr, k int, others uint64) *notation.Expr {
 	if e.Op != notation.Mul {
-		return e.Op == notation.Name && e.N == k
+		return nil
 	}
-	return proportional(e.X, k, others) && uint64(e.Y.Slots())&^others == 0 ||
-		proportional(e.Y, k, others) && uint64(e.X.Slots())&^others == 0
+	for _, sides := range [2][2]*notation.Expr{{e.X, e.Y}, {e.Y, e.X}} {
+		multiple, rest := sides[0], sides[1]
+		if uint64(rest.Slots())&^others != 0 {
+			continue
+		}
+		if multiple.Op == notation.Name && multiple.N == k {
+			return rest
+		}
+		if inner := factorOf(multiple, k, others); inner != nil {
+			return &notation.Expr{Op: notation.Mul, X: inner, Y: rest}
+		}
+	}
+	return nil
 }
 
 // markScaled marks the ray behind the losing position whose coordinates are in

@@ -180,6 +180,10 @@ func (w *worker) scan(r int, marks row) {
 		}
 		return
 	}
+	if w.octets != nil && !w.stuck && (w.box.rows > 1 || w.taken == nil) {
+		w.scanOctets(marks)
+		return
+	}
 	w.visits++
 	last := len(w.box.sides) - 1
 	copy(w.solved.Env[shape.Target:], w.at.Env[:last])
@@ -208,6 +212,19 @@ func (w *worker) scan(r int, marks row) {
 		if w.box.rows == 1 && w.taken == nil && i&1023 == 0 {
 			w.done.Store(int64(i << 6))
 		}
+	}
+}
+
+func (w *worker) scanOctets(marks row) {
+	const stretch = 1024
+	var ahead uint64
+	for i := 0; i < len(marks); i += stretch {
+		words := marks[i:min(i+stretch, len(marks))]
+		ahead = w.octets.scan(w.out[i:], words, ahead)
+		if w.box.rows == 1 {
+			w.done.Store(int64(i << 6))
+		}
+		w.spend(8 * len(words))
 	}
 }
 
