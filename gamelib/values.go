@@ -36,22 +36,31 @@ func (g *Game[P]) value(p P) int {
 
 // fold returns the walk that gives each position the mex of its options.
 func (g *Game[P]) fold(b *walk.Budget) *walk.Fold[P] {
-	var seen []bool
+	var seen []int // for each value, the last turn on which an option had it
+	turn := 0
 	f := walk.NewFold(g.rule, &g.memo, b, func(moves []int32) int {
-		seen = append(seen[:0], make([]bool, len(moves)+1)...)
+		if len(seen) <= len(moves) {
+			seen = make([]int, 2*len(moves)+1)
+		}
 		x, values := 0, g.memo.Results
+		turn++
 		for _, entry := range moves {
 			x ^= values[walk.Part(entry)]
 			if entry < 0 {
 				if x < len(seen) {
-					seen[x] = true
+					seen[x] = turn
 				}
 				x = 0
 			}
 		}
-		return slices.Index(seen, false)
+		for seen[x] == turn {
+			x++
+		}
+		return x
 	})
-	f.Leaf = g.shortcut
+	if g.quick() {
+		f.Leaf = g.shortcut
+	}
 	return f
 }
 
