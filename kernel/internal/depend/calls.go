@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grundybook/grundybook/kernel/internal/bindings"
 )
@@ -123,7 +124,7 @@ func (r *reader) ourCall(e *ast.CallExpr, fn *types.Func, args []argument) {
 	for _, arg := range args {
 		r.flow(one(node{kind: rule}), sealedIf(isGame(arg.typ), arg.from))
 	}
-	if r.method(e) == nil || reportingMethod.MatchString(fn.Name()) {
+	if r.method(e) == nil || reportingMethod(fn.Name()) {
 		return
 	}
 	receiver := fn.Signature().Recv().Type()
@@ -133,7 +134,13 @@ func (r *reader) ourCall(e *ast.CallExpr, fn *types.Func, args []argument) {
 	}
 }
 
-var reportingMethod = regexp.MustCompile(`^(Save|Write|Check|Verify|Print)`)
+// matcher compiles a pattern when it is first needed, since the commands on games never need it.
+func matcher(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(name string) bool { return compiled().MatchString(name) }
+}
+
+var reportingMethod = matcher(`^(Save|Write|Check|Verify|Print)`)
 
 func (r *reader) libraryCall(fn *types.Func, args []argument) {
 	path := fn.Pkg().Path()
@@ -176,29 +183,29 @@ func (r *reader) change(targets, kept []argument) {
 
 // changers gives, for the packages that mostly leave their arguments alone, the
 // functions that do not.
-var changers = map[string]*regexp.Regexp{
-	"fmt":           regexp.MustCompile(`(?i)scan|^Fprint`),
-	"errors":        regexp.MustCompile(`^As$`),
-	"slices":        regexp.MustCompile(`^(Sort(Func|StableFunc)?|Reverse|Insert|Replace|(Delete|Compact)(Func)?)$`),
-	"maps":          regexp.MustCompile(`^(Copy|Insert|DeleteFunc)$`),
-	"sort":          regexp.MustCompile(`^(Sort|Stable|Slice|SliceStable|Ints|Strings|Float64s)$`),
-	"encoding/json": regexp.MustCompile(`^(Unmarshal|Indent|Compact|HTMLEscape)$`),
-	"reflect":       regexp.MustCompile(`^(ValueOf|Copy|Swapper)$`),
+var changers = map[string]func(string) bool{
+	"fmt":           matcher(`(?i)scan|^Fprint`),
+	"errors":        matcher(`^As$`),
+	"slices":        matcher(`^(Sort(Func|StableFunc)?|Reverse|Insert|Replace|(Delete|Compact)(Func)?)$`),
+	"maps":          matcher(`^(Copy|Insert|DeleteFunc)$`),
+	"sort":          matcher(`^(Sort|Stable|Slice|SliceStable|Ints|Strings|Float64s)$`),
+	"encoding/json": matcher(`^(Unmarshal|Indent|Compact|HTMLEscape)$`),
+	"reflect":       matcher(`^(ValueOf|Copy|Swapper)$`),
 	"strings":       nil, "bytes": nil, "strconv": nil, "cmp": nil, "log": nil, "math": nil, "time": nil, "regexp": nil,
 }
 
 // readingMethod matches the methods that by convention change nothing.
-var readingMethod = regexp.MustCompile(`^(String|Error|Unwrap|Len|Cap|Cmp\w*|Sign|Text|Bit(Len)?|` +
+var readingMethod = matcher(`^(String|Error|Unwrap|Len|Cap|Cmp\w*|Sign|Text|Bit(Len)?|` +
 	`(Is)?(Int|Uint)64|Float64|ProbablyPrime|Num|Denom|` +
 	`Load|At|Dims|Bounds|Bytes|Format|Front|Back|Equal|Before|After|Less|(Match|Find|Replace)\w*)$`)
 
 // changesArguments reports whether a library's function may write through its arguments or receiver.
 func changesArguments(fn *types.Func) bool {
 	if fn.Signature().Recv() != nil {
-		return !readingMethod.MatchString(fn.Name()) && (fn.Pkg() == nil || !strings.HasPrefix(fn.FullName(), "(time."))
+		return !readingMethod(fn.Name()) && (fn.Pkg() == nil || !strings.HasPrefix(fn.FullName(), "(time."))
 	}
 	changer, known := changers[fn.Pkg().Path()]
-	return !known || changer != nil && changer.MatchString(fn.Name())
+	return !known || changer != nil && changer(fn.Name())
 }
 
 // returned lists the sources of what a call returns.
