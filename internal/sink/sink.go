@@ -106,26 +106,41 @@ type Outlet[P any] struct {
 }
 
 // Open returns the outlet of a function.
-func Open[P any](to func(...P)) Outlet[P] { return Outlet[P]{find(cast[*methodValue](to)), to} }
-
-// SendInts is Send for the one part that is made of the given ints.
-func (o Outlet[P]) SendInts(ints ...int) { o.Send(*(*P)(unsafe.Pointer(&ints[0]))) }
+func Open[P any](to func(...P)) Outlet[P] {
+	s := find(cast[*methodValue](to))
+	if s != none {
+		to = cast[func(...P)](s.to)
+	}
+	return Outlet[P]{s, to}
+}
 
 // Send calls the function. It allocates only if that might keep the slice.
 func (o Outlet[P]) Send(parts ...P) {
-	s, n := o.Sink, len(parts)
-	if s == none {
-		own := make([]P, n)
-		copy(own, parts)
-		o.to(own...)
-		return
-	}
-	if s.size < n {
-		s.room, s.size = unsafe.Pointer(unsafe.SliceData(make([]P, n))), n
-	}
-	room := unsafe.Slice((*P)(s.room), n)
+	room := o.take(len(parts))
 	for i := range parts { // quicker than copy, for so few
 		room[i] = parts[i]
 	}
-	cast[func(...P)](s.to)(room...)
+	o.to(room...)
+}
+
+// SendInts is Send for the one part that is made of the given ints.
+func (o Outlet[P]) SendInts(ints ...int) {
+	room := o.take(1)
+	part := unsafe.Slice((*int)(unsafe.Pointer(&room[0])), len(ints))
+	for i, n := range ints { // a wider copy would wait for the stores that made them
+		part[i] = n
+	}
+	o.to(room...)
+}
+
+// take returns a place for n parts.
+func (o Outlet[P]) take(n int) []P {
+	if o.size < n {
+		room := make([]P, n)
+		if o.Sink == none {
+			return room
+		}
+		o.room, o.size = unsafe.Pointer(&room[0]), n
+	}
+	return unsafe.Slice((*P)(o.room), n)
 }
