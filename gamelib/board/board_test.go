@@ -2,6 +2,7 @@ package board_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -47,10 +48,22 @@ func TestPathsAreDawsonsChess(t *testing.T) {
 // Dominoes are vertices, joined when they overlap. Node Kayles uses none of
 // Cram's reflections or symmetry, so this checks those on larger boards.
 func TestCramIsNodeKaylesOnDominoes(t *testing.T) {
-	for _, b := range []board.Cram{
+	boards := []board.Cram{
 		board.NewCram(4, 5), board.NewCram(3, 7), board.NewCram(2, 11), board.NewCram(5, 5).Block(0, 1),
 		board.NewCram(5, 5).Block(2, 2), board.NewCram(4, 6).Play([4]int{1, 1, 1, 2}),
-	} {
+	}
+	r := rand.New(rand.NewPCG(1, 2))
+	for len(boards) < 100 { // with holes, and pieces inside them
+		rows, cols := 3+r.IntN(5), 3+r.IntN(5)
+		b := board.NewCram(rows, cols)
+		for _, cell := range r.Perm(rows * cols) {
+			if len(b.Moves()) > 26 {
+				b = b.Block(cell/cols, cell%cols)
+			}
+		}
+		boards = append(boards, b)
+	}
+	for _, b := range boards {
 		moves := b.Moves()
 		var edges [][2]int
 		for i, m := range moves {

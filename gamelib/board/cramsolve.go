@@ -130,10 +130,10 @@ func (b Cram) solver() (s solver, after func(i int) sum, end func()) {
 	s = newSolver("Cram positions", g.table, g.newExpand)
 	after = func(i int) sum {
 		if i == noMove {
-			return g.split(nil, free)
+			return g.split(nil, free, MaxVertices)
 		}
 		m := moves[i]
-		return g.split(nil, free&^bit(m[0], m[1])&^bit(m[2], m[3]))
+		return g.split(nil, free&^bit(m[0], m[1])&^bit(m[2], m[3]), MaxVertices)
 	}
 	return s, after, func() {
 		s.End()

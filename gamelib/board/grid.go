@@ -82,16 +82,21 @@ func (g *grid) aligned(piece uint64) uint64 {
 	return piece
 }
 
-// size estimates the work of searching a piece, from its moves and its 2×2
-// blocks, whose moves overlap. The weights were fitted on boards up to 5×7.
-func (g *grid) size(set uint64) int {
-	across, down := set&(set>>1), set&(set>>(g.stride&63))
-	return 8*(bits.OnesCount64(across)+bits.OnesCount64(down)) - 6*bits.OnesCount64(down&(down>>1))
+// measure returns an estimate of the work of searching a piece, and the Euler
+// characteristic of any set: the number of its pieces less that of its holes. The
+// work goes by the cells, the holes and the cells with four neighbours. The
+// weights were fitted on boards up to 4×9.
+func (g *grid) measure(set uint64) (size, euler int) {
+	s := g.stride & 63
+	across, down := set&(set>>1), set&(set>>s)
+	cells, inner := bits.OnesCount64(set), bits.OnesCount64(across&(across<<1)&down&(down<<s))
+	euler = cells - bits.OnesCount64(across) - bits.OnesCount64(down) + bits.OnesCount64(down&(down>>1))
+	return 8*cells + 16*(1-euler) + 4*inner, euler
 }
 
-// split returns the sum of the given pieces and those of an aligned set.
-func (g *grid) split(pieces []piece, set uint64) sum {
-	heap := 0
+// split returns the sum of the given pieces and those of an aligned set, which
+// has at most so many holes unless it is in one piece.
+func (g *grid) split(pieces []piece, set uint64, holes int) sum {
 	s := g.stride & 63
 	left, right, up, down := set<<1, set>>1, set<<s, set>>s
 	set &= left | right | up | down
@@ -99,25 +104,37 @@ func (g *grid) split(pieces []piece, set uint64) sum {
 	leaves := set &^ (left&right | up&down | (left|right)&(up|down))
 	a, b, c, d := set&(leaves<<s), set&(leaves<<1), set&(leaves>>1), set&(leaves>>s)
 	set &^= (b&a)>>1 | (c&(a|b))<<1 | (d&(a|b|c))<<s
-	for set != 0 {
-		part := set & -set
-		for {
-			grown := set & (part | part<<1 | part>>1 | part<<s | part>>s)
-			grown = set & (grown | grown<<1 | grown>>1 | grown<<s | grown>>s)
-			if grown == part || grown == set {
-				part = grown
-				break
-			}
-			part = grown
+	// That makes a domino of each piece with only one move in it.
+	left, right, up, down = set<<1, set>>1, set<<s, set>>s
+	leaves = set &^ (left&right | up&down | (left|right)&(up|down))
+	dominoes := leaves & (leaves<<1 | leaves>>1 | leaves<<s | leaves>>s)
+	heap := bits.OnesCount64(dominoes) >> 1 & 1
+	for set &^= dominoes; set != 0; {
+		part := set
+		size, euler := g.measure(set)
+		if euler+holes > 1 {
+			part = g.first(set)
+			size, _ = g.measure(part)
 		}
 		set &^= part
-		if bits.OnesCount64(part) <= 3 {
-			heap ^= 1
-		} else if name := g.canonical(part); name != 0 {
-			pieces = append(pieces, piece{name, g.size(part)})
+		if name := g.canonical(part); name != 0 {
+			pieces = append(pieces, piece{name, size})
 		}
 	}
 	return sum{pieces, heap}
+}
+
+// first returns the piece of a set that holds its first cell.
+func (g *grid) first(set uint64) uint64 {
+	s := g.stride & 63
+	for part := set & -set; ; {
+		grown := set & (part | part<<1 | part>>1 | part<<s | part>>s)
+		grown = set & (grown | grown<<1 | grown>>1 | grown<<s | grown>>s)
+		if grown == part || grown == set {
+			return grown
+		}
+		part = grown
+	}
 }
 
 // canonical returns the least of the shifted reflections and rotations of an
@@ -149,18 +166,43 @@ func (g *grid) canonical(piece uint64) uint64 {
 	return least
 }
 
-// newExpand returns a function that lists the moves from a piece. Among equals,
-// those near its middle are tried first.
+// cutting returns the first cells of the dominoes whose free neighbours do not lie
+// in one arc around them. Only those can split a set. A domino's second cell is
+// along bits on, and the other way across the board is side bits.
+func cutting(set uint64, along, side uint) uint64 {
+	along, side = along&63, side&63
+	before, after := set<<along, set>>along>>along
+	up0, down0 := set<<side, set>>side
+	up1, down1 := set>>along<<side, down0>>along
+	starts := [...]uint64{
+		up0 &^ (before & (up0 << along)), up1 &^ up0, after &^ (up1 & (after << side)),
+		down1 &^ (after & (after >> side)), down0 &^ down1, before &^ (down0 & (before >> side)),
+	}
+	var one, two uint64
+	for _, start := range starts {
+		one, two = one|start, two|one&start
+	}
+	return two
+}
+
+// newExpand returns a function that lists the moves from a piece. Those that may
+// split it come first, since the values of small pieces are mostly known. Among
+// equals, those near its middle are tried first.
 func (g *grid) newExpand() func(uint64, *search.Moves) {
-	l := &lister{table: g.table}
+	l := &lister{table: g.table, discount: 12}
 	return func(name uint64, m *search.Moves) {
-		set := g.aligned(name)
+		set, s := g.aligned(name), g.stride&63
+		// A domino that makes a new hole leaves the piece whole.
+		_, euler := g.measure(set)
 		middle := bits.TrailingZeros64(set) + bits.Len64(set) - 1
-		for _, step := range [2]uint{1, g.stride} {
-			for cells := set & (set >> step); cells != 0; cells &= cells - 1 {
+		across, down := set&(set>>1), set&(set>>s)
+		cutAcross, cutDown := cutting(set, 1, s), cutting(set, s, 1)
+		for i, cells := range [...]uint64{across & cutAcross, down & cutDown, across &^ cutAcross, down &^ cutDown} {
+			step := [2]uint{1, s}[i&1]
+			for ; cells != 0; cells &= cells - 1 {
 				cell := cells & -cells
 				off := 2*bits.TrailingZeros64(cell) + int(step) - middle
-				if l.add(g.split(l.pieces, set&^(cell|cell<<step)), max(off, -off)/2, m) {
+				if l.add(g.split(l.pieces, set&^(cell|cell<<step), 1-euler), max(off, -off)/2, m) {
 					return
 				}
 			}

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/grundybook/grundybook/gamelib/internal/search"
@@ -9,7 +10,7 @@ import (
 
 const (
 	// MaxSearched is the most pieces that one question about Cram, or about a
-	// graph of at most [MaxVertices], may examine. Its table takes up to 1 GB.
+	// graph of at most [MaxVertices], may examine. Its table takes up to 1.2 GB.
 	MaxSearched = 1_000_000_000
 	// MaxPieces bounds the pieces that one question about a larger graph
 	// remembers, counted in units of 30 bytes.
@@ -60,31 +61,49 @@ func (s solver) worth(p sum, n int) bool {
 	return s.settle(p.pieces[0].name, n) == search.Exactly(n)
 }
 
-// A lister gathers the moves from a piece, so that they can be looked up
-// together: nearly every look-up misses the processor's cache.
+// A lister passes on the moves from a piece. Most pieces are settled by a move
+// whose value is at hand, so the other moves wait until the end. They are then
+// looked up together, since nearly every look-up misses the processor's cache.
 type lister struct {
-	table   *search.Compact
-	pieces  []piece
-	moves   []listed
-	touched uint64 // keeps the reads from being optimised away
-	_       [128]byte
+	table *search.Compact
+	// discount comes off a piece's size for each value that it is known not to have.
+	discount int
+	pieces   []piece
+	moves    []listed
+	touched  uint64 // keeps the reads from being optimised away
+	_        [128]byte
 }
 
 // A listed move leaves a heap and the pieces before end, back to the last move's.
 type listed struct{ end, heap, bias int }
 
-// batch is how many moves are looked up together.
-const batch = 8
-
 // add takes a move, whose pieces were appended to l.pieces, and tells whether
 // the question is settled.
 func (l *lister) add(after sum, bias int, m *search.Moves) bool {
-	l.pieces, l.moves = after.pieces, append(l.moves, listed{len(after.pieces), after.heap, bias})
-	return len(l.moves) == batch && l.report(m)
+	start := len(l.pieces)
+	end := start
+	for _, p := range after.pieces[start:] {
+		if value, ok := l.table.AtHand(p.name); ok {
+			after.heap ^= value
+			continue
+		}
+		after.pieces[end] = p
+		end++
+	}
+	l.pieces = after.pieces[:end]
+	if end > start {
+		l.moves = append(l.moves, listed{end, after.heap, bias})
+		return false
+	}
+	if !m.Worth(after.heap) {
+		return false
+	}
+	l.pieces, l.moves = l.pieces[:0], l.moves[:0]
+	return true
 }
 
-// report passes on the moves taken, and tells whether the question is settled.
-func (l *lister) report(m *search.Moves) bool {
+// report passes on the moves that have waited.
+func (l *lister) report(m *search.Moves) {
 	var touched uint64
 	for _, p := range l.pieces {
 		touched += l.table.Touch(p.name)
@@ -94,12 +113,15 @@ func (l *lister) report(m *search.Moves) bool {
 	for _, move := range moves {
 		m.Heap(move.heap)
 		for _, p := range pieces[start:move.end] {
-			m.Part(p.name, p.size, l.table.Look(p.name))
+			k := l.table.Look(p.name)
+			m.Part(p.name, p.size, k)
+			if move.end == start+1 {
+				move.bias -= l.discount * bits.OnesCount64(uint64(k))
+			}
 		}
 		if m.End(move.bias) {
-			return true
+			return
 		}
 		start = move.end
 	}
-	return false
 }

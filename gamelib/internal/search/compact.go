@@ -14,22 +14,34 @@ const (
 	codeMask  = 1<<codeBits - 1
 	// A bucket is one cache line.
 	bucketSize = 8
-	// maxBucketBits makes the largest table 1 GB.
+	// maxBucketBits makes the largest table 1.2 GB.
 	maxBucketBits = 24
 )
 
-// A Compact is a transposition table of eight bytes a piece, for any number of
-// goroutines. It doubles as it fills, up to 1 GB. A full bucket forgets an
+// A Compact is a transposition table of nine bytes a piece, for any number of
+// goroutines. It doubles as it fills, up to 1.2 GB. A full bucket forgets an
 // entry, but no two pieces are ever confused.
 type Compact struct {
 	buckets [][bucketSize]atomic.Uint64
+	// values has an entry for each bucket: the last value stored in it or read from it.
+	values []atomic.Uint64
 	shift   uint // 64 less the bits of a bucket's index
 	entries int
 }
 
-// NewCompact returns an empty table, of 256 KB.
+// NewCompact returns an empty table, of 288 KB.
 func NewCompact() *Compact {
-	return &Compact{buckets: make([][bucketSize]atomic.Uint64, 1<<codeBits), shift: 64 - codeBits}
+	t := new(Compact)
+	t.allocate(codeBits)
+	return t
+}
+
+// allocate gives t so many bits' worth of empty buckets.
+func (t *Compact) allocate(indexBits uint) {
+	t.buckets, t.values = make([][bucketSize]atomic.Uint64, 1<<indexBits), make([]atomic.Uint64, 1<<indexBits)
+	t.shift = 64 - indexBits
+	huge(t.buckets)
+	huge(t.values)
 }
 
 // Grown tells whether t is larger than a new table.
@@ -47,6 +59,14 @@ func (t *Compact) Touch(piece uint64) uint64 {
 	return t.buckets[scramble(piece)>>(t.shift&63)][0].Load()
 }
 
+// AtHand returns the values of most of the pieces that have one. It reads one
+// word, in an array that is far likelier than the table to be in the processor's cache.
+func (t *Compact) AtHand(piece uint64) (int, bool) {
+	h := scramble(piece)
+	value := t.values[h>>(t.shift&63)].Load() ^ (h<<codeBits | codeValue)
+	return int(value), value < codeValue
+}
+
 // Look returns what is known of a piece.
 func (t *Compact) Look(piece uint64) Known {
 	h := scramble(piece)
@@ -54,6 +74,9 @@ func (t *Compact) Look(piece uint64) Known {
 	for i := range bucket {
 		entry := bucket[i].Load()
 		if code := entry ^ h<<codeBits; code <= codeMask {
+			if code >= codeValue {
+				t.values[h>>(t.shift&63)].Store(entry)
+			}
 			return decode(code)
 		}
 		if entry == 0 {
@@ -74,6 +97,9 @@ func (t *Compact) store(piece uint64, k Known) bool {
 		return false
 	}
 	h := scramble(piece)
+	if _, exact := k.Value(); exact {
+		t.values[h>>(t.shift&63)].Store(h<<codeBits | encode(k))
+	}
 	bucket := &t.buckets[h>>(t.shift&63)]
 	for i := range bucket {
 		entry := bucket[i].Load()
@@ -97,7 +123,7 @@ func (t *Compact) count(added int) {
 	t.entries += added
 	for t.entries > len(t.buckets)*bucketSize/2 && len(t.buckets) < 1<<maxBucketBits {
 		old := t.buckets
-		t.buckets, t.shift = make([][bucketSize]atomic.Uint64, 2*len(old)), t.shift-1
+		t.allocate(65 - t.shift)
 		bit := uint(64 + codeBits - bits.Len(uint(len(old)))) // where an entry has the index's new bit
 		for b := range old {
 			var filled [2]int
@@ -109,6 +135,9 @@ func (t *Compact) count(added int) {
 				half := entry >> bit & 1
 				t.buckets[2*b+int(half)][filled[half]].Store(entry)
 				filled[half]++
+				if entry&codeValue != 0 && t.values[2*b+int(half)].Load() == 0 {
+					t.values[2*b+int(half)].Store(entry)
+				}
 			}
 		}
 	}

@@ -85,6 +85,13 @@ func (m *Moves) Waiting() int { return len(m.options) }
 // Settle gives the piece's value, in place of its moves.
 func (m *Moves) Settle(value int) { m.known = Exactly(value) }
 
+// Worth reports a whole move whose value is known, and tells whether the
+// question is settled.
+func (m *Moves) Worth(value int) (settled bool) {
+	m.known = m.known.not(value)
+	return m.known.Settles(m.want)
+}
+
 // Heap adds a Nim heap to what the move leaves.
 func (m *Moves) Heap(n int) { m.heap ^= n }
 
