@@ -29,6 +29,8 @@ type Game[P comparable] struct {
 	memo     walk.Memo[P]
 	outcomes search.Table[P]
 	size     func(P) int // nil for the default
+
+	concurrent bool
 }
 
 type described = describe.Slot

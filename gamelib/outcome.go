@@ -40,7 +40,8 @@ func (g *Game[P]) Wins(parts ...P) bool {
 	if value, ok := g.memo.Result(largest); ok {
 		return value != heap
 	}
-	return !g.outcomes.Worth(search.Game[P]{Rule: g.rule, Size: g.size, Found: g.memo.Result, Value: g.value}, largest, heap)
+	game := search.Game[P]{Rule: g.rule, Size: g.size, Found: g.memo.Result, Value: g.value, Concurrent: g.concurrent}
+	return !g.outcomes.Worth(game, largest, heap)
 }
 
 // quick tells whether g has a shortcut to values or outcomes.
@@ -54,6 +55,24 @@ func (g *Game[P]) quick() bool {
 // its strings and the bits set in its unsigned integers.
 func (g *Game[P]) Sized(size func(p P) int) *Game[P] {
 	g.size = size
+	return g
+}
+
+// Concurrent says that g's rule may be called on several goroutines at once, and
+// returns g. So may its check, canonical form and size, and a position's String.
+// They must then change nothing that they share, such as a counter or a slice
+// that is used again, and must not ask any game a question. g itself is still
+// for one goroutine at a time.
+//
+// [Game.Wins] and [Game.WinningMoves] then search on every core, up to 8. That
+// changes no answer, but which positions are met varies from run to run, and so
+// may whether a cycle, a bad move or the limit is. A panic of the rule's comes
+// out of the question as usual, and no goroutine outlives that.
+//
+// It is meant for boards. Each position takes about 30 bytes more than its own
+// size, and a game on a few small ints is usually quicker without it.
+func (g *Game[P]) Concurrent() *Game[P] {
+	g.concurrent = true
 	return g
 }
 

@@ -39,8 +39,7 @@ type solver struct {
 // function by which one goroutine lists the moves from a piece.
 func newSolver(label string, table *search.Compact, newExpand func() func(uint64, *search.Moves)) solver {
 	b := walk.Start(label, 0).Limit("pieces in one search", MaxSearched, "")
-	s := search.NewShared(table, newExpand)
-	return solver{b, func(piece uint64, n int) search.Known { return s.Settle(b, piece, n) }}
+	return solver{b, search.NewShared(b, table, newExpand).Settle}
 }
 
 func (s solver) value(p sum) int {

@@ -24,7 +24,7 @@ const (
 type Compact struct {
 	buckets [][bucketSize]atomic.Uint64
 	// values has an entry for each bucket: the last value stored in it or read from it.
-	values []atomic.Uint64
+	values  []atomic.Uint64
 	shift   uint // 64 less the bits of a bucket's index
 	entries int
 }

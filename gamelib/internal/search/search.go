@@ -155,7 +155,8 @@ type Searcher struct {
 	// finished is the piece last settled, and result what was found of it.
 	finished uint64
 	result   Known
-	team     *team // nil if it works alone
+	team     *team     // nil if it works alone
+	_        [128]byte // keeps two searchers out of one cache line
 }
 
 // New returns a searcher for a space.

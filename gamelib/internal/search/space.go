@@ -40,6 +40,7 @@ type Table[P comparable] struct {
 	numbers  walk.Numbering[P] // the positions outside the box
 	numbered []uint8
 	searches int
+	register *register[P] // in place of the rest, if the rule is concurrent
 }
 
 // A Game is what the search needs of a game beside its rule.
@@ -50,11 +51,33 @@ type Game[P comparable] struct {
 	// Found returns a value that has been found, and Value finds one in full.
 	Found func(P) (int, bool)
 	Value func(P) int
+	// Concurrent says that the rule and Size may be called on several goroutines at once.
+	Concurrent bool
+}
+
+// valued settles a position at some depth by its value, if that has been found
+// or is cheaper to find than the answer to the question, and tells whether it did.
+func (g *Game[P]) valued(p P, m *Moves, ceiling, depth int) bool {
+	if value, ok := g.Found(p); ok {
+		m.Settle(value)
+		return true
+	}
+	heap, isInt := any(p).(int)
+	isHeap := isInt && heap < smallHeap && g.Size == nil
+	pastCeiling := m.Want() > ceiling && (m.Want() < Any || bits.TrailingZeros64(^uint64(m.Known())) > ceiling)
+	if pastCeiling || isHeap && m.Want() > 0 || isInt && depth > longChain || m.Waiting() > g.Rule.Limit {
+		m.Settle(g.Value(p))
+		return true
+	}
+	return false
 }
 
 // Worth tells whether a position in canonical form has the value n. The caller
 // holds the rule.
 func (t *Table[P]) Worth(g Game[P], p P, n int) bool {
+	if g.Concurrent {
+		return t.worthTogether(g, p, n)
+	}
 	s := &space[P]{Game: g, table: t}
 	if reflect.TypeFor[P]().Kind() != reflect.Interface {
 		s.view, s.numeric = numbers.ViewOf(p)
@@ -197,32 +220,22 @@ func (s *space[P]) Beyond(piece uint64) int { return s.Value(s.position(piece)) 
 func (s *space[P]) Expand(piece uint64, m *Moves) {
 	p, cell := s.position(piece), s.cell(piece)
 	if cell&^cellNone == cellOpen {
-		panic(s.cycle(piece))
+		panic(cycle(s.searcher.Path(), func(on uint64) string { return s.Rule.Label(s.position(on)) }))
 	}
 	s.current, s.out, s.moves, s.sink.Done = p, m, 0, false
 	if cell == 0 && piece&outside == 0 {
 		s.count()
 	}
 	s.setCell(piece, cell|cellOpen)
-	if value, ok := s.Found(p); ok {
-		m.Settle(value)
-		return
+	if !s.valued(p, m, ceiling, len(s.searcher.path)) {
+		s.Rule.Visit(p, s.to)
 	}
-	heap, isInt := any(p).(int)
-	isHeap := isInt && heap < smallHeap && s.Size == nil
-	pastCeiling := m.Want() > ceiling && (m.Want() < Any || m.Known()&cellNone == cellNone)
-	if pastCeiling || isHeap && m.Want() > 0 || isInt && len(s.searcher.path) > longChain || m.Waiting() > s.Rule.Limit {
-		m.Settle(s.Value(p))
-		return
-	}
-	s.Rule.Visit(p, s.to)
 }
 
-func (s *space[P]) cycle(piece uint64) error {
-	path := s.searcher.Path()
-	return walk.Cycle(s.Rule.Label(s.position(piece)), path[:len(path)-1], func(on uint64) (string, bool) {
-		return s.Rule.Label(s.position(on)), on == piece
-	})
+// cycle returns the error for a path whose last piece is also an earlier one.
+func cycle(path []uint64, label func(piece uint64) string) error {
+	last := path[len(path)-1]
+	return walk.Cycle(label(last), path[:len(path)-1], func(on uint64) (string, bool) { return label(on), on == last })
 }
 
 func (s *space[P]) record(parts ...P) {
@@ -261,6 +274,8 @@ func Size[P comparable](size func(P) int, p P) int {
 	switch p := any(p).(type) {
 	case int:
 		return min(max(p, 0), 1<<30)
+	case uint64:
+		return bits.OnesCount64(p)
 	case [2]int:
 		return min(max(p[0]+p[1], 0), 1<<30)
 	}

@@ -1,11 +1,10 @@
 package search
 
 import (
+	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
-
-	"github.com/grundybook/grundybook/gamelib/internal/walk"
 )
 
 const (
@@ -38,97 +37,126 @@ func (t *team) busy(piece uint64, depth int) bool {
 	return t.shares(depth) && t.marks[scramble(piece)>>(64-markBits)].Load() == piece
 }
 
-// A Shared is a game whose pieces are their own names, and whose moves any
-// goroutine may list. It is searched on every core. Its values are below [Any].
-type Shared struct {
-	table     *Compact
+// A crew puts a team to work on every core. The first searcher runs on the
+// goroutine that asks, and the others only ever while it does.
+type crew struct {
 	searchers []*Searcher
-	spaces    []*sharedSpace
-	newExpand func() func(piece uint64, m *Moves)
+	// hire returns the space of one more searcher.
+	hire func() Space
+	// rest is called between shifts, when no other goroutine is running.
+	rest func()
+	// trial is how many steps a question must take before it is worth a team.
+	trial int
+	alone bool // the other searchers have been sent home
 }
 
-// NewShared returns a search through a table. newExpand is called once for each
-// goroutine, and returns its [Space.Expand].
-func NewShared(table *Compact, newExpand func() func(piece uint64, m *Moves)) *Shared {
-	s := &Shared{table: table, newExpand: newExpand}
-	s.hire()
-	return s
-}
+// errAlone is what a space panics with, on a searcher other than the first, if
+// the rest of the search must be left to the first.
+var errAlone = errors.New("search: the work cannot be shared")
 
-func (s *Shared) hire() {
-	space := &sharedSpace{table: s.table, expand: s.newExpand()}
-	s.spaces, s.searchers = append(s.spaces, space), append(s.searchers, New(space))
-}
-
-type sharedSpace struct {
-	table           *Compact
-	expand          func(piece uint64, m *Moves)
-	expanded, added int
-	_               [128]byte // keeps two cores' counters out of one cache line
-}
-
-func (s *sharedSpace) Expand(piece uint64, m *Moves) {
-	s.expanded++
-	s.expand(piece, m)
-}
-
-func (s *sharedSpace) Look(piece uint64) Known { return s.table.Look(piece) }
-func (s *sharedSpace) Beyond(uint64) int       { panic("search: a shared game has a value past the limit") }
-
-func (s *sharedSpace) Store(piece uint64, k Known) {
-	if s.table.store(piece, k) {
-		s.added++
+// settle searches until it is known whether a piece is worth n.
+func (c *crew) settle(piece uint64, n int) Known {
+	if c.searchers == nil {
+		c.searchers = []*Searcher{New(c.hire())}
 	}
-}
-
-// Settle searches until it is known whether a piece is worth n, and spends a
-// step of the budget on each piece that it expands. No other goroutine is
-// running whenever the budget is used.
-func (s *Shared) Settle(b *walk.Budget, piece uint64, n int) Known {
-	for _, searcher := range s.searchers {
-		defer searcher.Close()
-		searcher.start(piece, n)
+	defer c.close()
+	first := c.searchers[0]
+	first.start(piece, n)
+	for i := 0; i < c.trial && len(first.path) > 0; i++ {
+		first.step()
+	}
+	c.rest()
+	if len(first.path) == 0 {
+		return first.result
+	}
+	if cores := min(runtime.GOMAXPROCS(0), maxSearchers); len(c.searchers) < cores && !c.alone {
+		for len(c.searchers) < cores {
+			c.searchers = append(c.searchers, New(c.hire()))
+		}
+		first.Close()
+		shared := new(team)
+		for _, s := range c.searchers {
+			s.team = shared
+		}
 	}
 	for {
-		s.work()
-		for _, space := range s.spaces {
-			s.table.count(space.added)
-			expanded := space.expanded
-			space.expanded, space.added = 0, 0
-			b.Spend(expanded)
-		}
-		for _, searcher := range s.searchers {
-			if len(searcher.path) == 0 {
-				return searcher.result
-			}
-		}
-		if cores := min(runtime.GOMAXPROCS(0), maxSearchers); len(s.searchers) < cores {
-			shared := new(team)
-			for len(s.searchers) < cores {
-				s.hire()
-			}
-			for _, searcher := range s.searchers {
-				searcher.Close()
-				searcher.team = shared
-			}
-			return s.Settle(b, piece, n)
+		finished := c.work(piece, n)
+		c.rest()
+		if finished != nil {
+			return finished.result
 		}
 	}
 }
 
-// work lets the searchers go on until one has finished, or taken a shift of steps.
-func (s *Shared) work() {
+func (c *crew) close() {
+	for _, s := range c.searchers {
+		s.Close()
+	}
+}
+
+// work lets the searchers go on until one has finished, which it returns, or has
+// taken a shift of steps. However it ends, it leaves no goroutine running.
+func (c *crew) work(piece uint64, n int) (finished *Searcher) {
 	var stop atomic.Bool
-	run := func(searcher *Searcher) {
-		for i := 0; i < shift && len(searcher.path) > 0 && !stop.Load(); i++ {
-			searcher.step()
+	run := func(s *Searcher) {
+		defer stop.Store(true)
+		if len(s.path) == 0 {
+			s.start(piece, n)
 		}
-		stop.Store(true)
+		for i := 0; i < shift && len(s.path) > 0 && !stop.Load(); i++ {
+			s.step()
+		}
 	}
+	ends := make([]ending, len(c.searchers))
 	var others sync.WaitGroup
-	for _, searcher := range s.searchers[1:] {
-		others.Go(func() { run(searcher) })
+	defer others.Wait()
+	for i, s := range c.searchers[1:] {
+		others.Go(func() { ends[i+1].watch(func() { run(s) }) })
 	}
-	run(s.searchers[0])
+	run(c.searchers[0])
 	others.Wait()
+	for i, s := range c.searchers {
+		switch end := ends[i]; {
+		case end.failure == any(errAlone):
+			c.alone = true
+		case end.abrupt:
+			c.repeat(s, end.failure)
+		case len(s.path) == 0:
+			finished = s
+		}
+	}
+	if c.alone {
+		for _, s := range c.searchers[1:] {
+			s.Close()
+		}
+		c.searchers = c.searchers[:1]
+	}
+	return finished
+}
+
+// An ending is how a goroutine's work ended: abruptly with a panic's value, or
+// abruptly with none if the goroutine exited, as a notebook's do at an interrupt.
+type ending struct {
+	abrupt  bool
+	failure any
+}
+
+func (e *ending) watch(work func()) {
+	e.abrupt = true
+	defer func() { e.failure = recover() }()
+	work()
+	e.abrupt = false
+}
+
+// repeat makes the asker fail as a searcher's goroutine did. It first takes the
+// searcher's last step again, so that a trace shows the place in the rule.
+func (c *crew) repeat(s *Searcher, failure any) {
+	c.rest()
+	f := s.path[len(s.path)-1]
+	s.moves = Moves{options: s.moves.options[:f.first], pieces: s.moves.pieces[:f.pieces], known: f.known, want: int(f.want)}
+	s.space.Expand(f.piece, &s.moves)
+	if failure == nil {
+		runtime.Goexit()
+	}
+	panic(failure)
 }
