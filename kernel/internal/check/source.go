@@ -15,6 +15,8 @@ import (
 type Source struct {
 	Cell int
 	Text string
+	// Typed is the cell as it came, with the lines that are not Go.
+	Typed string
 	// Program is set, once the cell is parsed, if it has a package clause.
 	Program bool
 }

@@ -206,7 +206,7 @@ func digest(text string) string { return fmt.Sprintf("%.10x", sha256.Sum256([]by
 // fileName returns what line directives call a cell. It depends on the text
 // alone, since the cell's number changes every time that it is run.
 func (e *Engine) fileName(source *check.Source) string {
-	name := engine.FileName(source.Text)
+	name := engine.FileName(source.Typed)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if known := e.sources[name]; known == nil || known.Cell < source.Cell {

@@ -188,3 +188,14 @@ for !held[0]() && time.Since(began) < 5*time.Minute { time.Sleep(time.Millisecon
 		}
 	}
 }
+
+// The worker's parent knows a cell as it was typed, with the lines that are not Go.
+func TestCrashNamesItsPlace(t *testing.T) {
+	e := start(t, engine.Compile)
+	for _, first := range []string{"// plain", "%go111module on", "// Windows\r"} {
+		err := e.Execute(engine.Cell{Code: first + "\nvar mu sync.Mutex\nmu.Unlock()", Number: 7}, new(transcript))
+		if err == nil || err.Kind != engine.Crashed || err.Trace[0] != "at cell 7, line 3" {
+			t.Errorf("after %q: got %#v", first, err)
+		}
+	}
+}

@@ -147,7 +147,7 @@ func (s *Session) Execute(cell engine.Cell, out engine.Output) *engine.Error {
 			fmt.Printf("time: %v\n", time.Since(start).Round(10*time.Microsecond))
 		}(time.Now())
 	}
-	return s.failure(s.execute(&check.Source{Cell: cell.Number, Text: code}, cell.DeclareOnly, out))
+	return s.failure(s.execute(&check.Source{Cell: cell.Number, Text: code, Typed: cell.Code}, cell.DeclareOnly, out))
 }
 
 func (s *Session) execute(source *check.Source, declareOnly bool, out engine.Output) error {
