@@ -80,13 +80,10 @@ func TestHostMakesGamesForget(t *testing.T) {
 	allowed := func(n, k int) bool { return k <= 2 && n != stuck }
 	old := questions(allowed, 3002)
 	memory.Watch(nil)
-	each := func() {
+	for round := range 3 {
 		for _, s := range stamps {
 			s.Forget()
 		}
-	}
-	for round, forget := range []func(){each, each, memory.ForgetAll} {
-		forget()
 		for i, fresh := range questions(allowed, 3002) {
 			equal(t, old[i](), fresh())
 		}

@@ -19,7 +19,6 @@ type Stamp struct {
 }
 
 var (
-	all     atomic.Uint64 // the calls of ForgetAll
 	watcher atomic.Pointer[func(*Stamp, any)]
 	guard   atomic.Pointer[func()]
 )
@@ -28,15 +27,12 @@ var (
 // forget. It is safe on any goroutine.
 func (s *Stamp) Forget() { s.era.Add(1) }
 
-// ForgetAll makes every game forget.
-func ForgetAll() { all.Add(1) }
-
 // Era returns a number that changes whenever the game must forget.
 func (s *Stamp) Era() uint64 {
 	if g := guard.Load(); g != nil && *g != nil {
 		(*g)()
 	}
-	era := all.Load() + s.era.Load()
+	era := s.era.Load()
 	for _, leader := range s.leaders {
 		era += leader.era.Load()
 	}

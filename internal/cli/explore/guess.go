@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -76,9 +75,7 @@ func Guess(w io.Writer, game string, misere bool, at []string, asJSON bool) erro
 		return err
 	}
 	if asJSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(report)
+		return writeJSON(w, report)
 	}
 	_, err = fmt.Fprint(w, found, "\n", report.answers(positions))
 	return err

@@ -1,7 +1,6 @@
 package explore
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -141,9 +140,7 @@ func (p Proving) show(w io.Writer, report proofReport, intro string, r *proof.Re
 
 func (p Proving) write(w io.Writer, report proofReport, text string) error {
 	if p.JSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		return encoder.Encode(report)
+		return writeJSON(w, report)
 	}
 	if !report.Proved && p.Save+p.Plot != "" {
 		text += "\nWith no proof, no file is written."

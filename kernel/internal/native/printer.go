@@ -281,10 +281,7 @@ func (p *printer) qualified(obj types.Object) string {
 // hidesFields reports whether t, or what it points to, is a struct with a
 // lower-case field that the notebook declared.
 func (p *printer) hidesFields(t types.Type) bool {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	fields, ok := t.Underlying().(*types.Struct)
+	fields, ok := check.Pointee(t).Underlying().(*types.Struct)
 	return ok && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return !f.Exported() && p.unit.Own(f) })
 }
 
