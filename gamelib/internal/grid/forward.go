@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"github.com/grundybook/grundybook/gamelib/internal/shape"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 )
 
@@ -71,8 +70,8 @@ func (s *Solver) forwardValues(bounds []int, misere bool, budget *walk.Budget) [
 	return values
 }
 
-// forwardOutcomes is forwardValues for outcomes. It stops at a winning move if
-// no later one can be an error or close a cycle.
+// forwardOutcomes is forwardValues for outcomes. It goes on past a winning move,
+// since a later one may be an error.
 func (s *Solver) forwardOutcomes(b box, misere bool, budget *walk.Budget) row {
 	position := make([]int, len(b.sides))
 	if s.rule.Splits() {
@@ -89,7 +88,6 @@ func (s *Solver) forwardOutcomes(b box, misere bool, budget *walk.Budget) row {
 		}
 		return losing
 	}
-	hasty := s.frame != nil && s.frame.Plain() && shape.Safe(s.rule, spans(b.sides))
 	losing := b.bitmap()
 	cursor := s.program.Cursor()
 	cursor.Spend = func(steps int) { budget.Spend(tryCost * steps) }
@@ -102,7 +100,7 @@ func (s *Solver) forwardOutcomes(b box, misere bool, budget *walk.Budget) row {
 			return false
 		}
 		moved, wins = true, wins || losing.has(b.index(part))
-		return !wins || !hasty
+		return true
 	}
 	for more := true; more; more = Advance(position, b.sides) {
 		budget.At(done)

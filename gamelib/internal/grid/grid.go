@@ -11,11 +11,14 @@
 //     costs two shifts however long it is;
 //   - a ray whose step is one of the numbers that stay is marked point by point;
 //   - any other move is solved for the positions that it can come from, which
-//     lie in runs.
+//     lie in runs;
+//   - a move for which that fails is tried from the positions that the others
+//     leave unmarked, until one wins.
 //
 // Nim-values come from the same sieve: the positions of value v are the losing
-// ones of the game without those of smaller values. A rule with no such order,
-// or one that splits, is evaluated position by position.
+// ones of the game without those of smaller values. Where a move would have to be
+// tried they are evaluated position by position, as are the outcomes of a rule
+// that splits or whose arithmetic may fail.
 package grid
 
 import (
@@ -150,18 +153,17 @@ func (s *Solver) Outcomes(bounds []int, misere bool, budget *walk.Budget) *Bits 
 	if p == nil {
 		p = s.plan(bounds, MaxOutcomes, budget)
 	}
+	if p == nil {
+		p = s.planMixed(bounds, budget)
+	}
 	if p != nil {
 		t.box, t.losing = p.box, p.outcomes(misere, budget)
 		if !p.frame.Plain() {
 			t.frame = p.frame
 		}
-		return t
+	} else if b, ok := newBox(t.bounds, MaxOutcomes); ok {
+		t.box, t.losing = b, s.forwardOutcomes(b, misere, budget)
 	}
-	b, ok := newBox(t.bounds, MaxOutcomes)
-	if !ok {
-		return nil
-	}
-	t.box, t.losing = b, s.forwardOutcomes(b, misere, budget)
 	if t.losing == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -25,14 +26,14 @@ type brute struct {
 	failed error
 }
 
-var errTooLong = fmt.Errorf("brute force gave up")
+var errTooLong, errCycle = errors.New("brute force gave up"), errors.New("a cycle")
 
 func (b *brute) value(position []int) int {
 	var key [notation.MaxNumbers]int
 	copy(key[:], position)
 	if v, ok := b.memo[key]; ok || b.failed != nil {
 		if v < 0 && b.failed == nil {
-			b.failed = fmt.Errorf("a cycle through %v", position)
+			b.failed = fmt.Errorf("%w through %v", errCycle, position)
 		}
 		return v
 	}
@@ -92,6 +93,9 @@ func compare(t *testing.T, r *notation.Rule, bounds []int, misere bool) (method 
 	switch {
 	case b.failed == errTooLong:
 		return "unchecked"
+	case err == nil && values == nil && errors.Is(b.failed, errCycle):
+		justify(t, r, bounds, misere, outcomes)
+		return "justified"
 	case (b.failed == nil) != (err == nil):
 		t.Fatalf("%v below %v: the table says %v, and brute force %v", r, bounds, err, b.failed)
 	case err != nil:
@@ -106,6 +110,8 @@ func compare(t *testing.T, r *notation.Rule, bounds []int, misere bool) (method 
 		}
 	}
 	switch p := s.plan(bounds, MaxOutcomes, budget); {
+	case p == nil && s.planMixed(bounds, budget) != nil:
+		return "mixed"
 	case p == nil:
 		return "forward"
 	case p.inverses != nil:
@@ -114,6 +120,32 @@ func compare(t *testing.T, r *notation.Rule, bounds []int, misere bool) (method 
 		return "scaled"
 	}
 	return "words"
+}
+
+// justify checks the outcomes of a rule with cycles. Each must follow from those
+// of earlier positions: a win from one move, and a loss from all.
+func justify(t *testing.T, r *notation.Rule, bounds []int, misere bool, outcomes *Bits) {
+	t.Helper()
+	position := make([]int, len(bounds))
+	for more := true; more; more = Advance(position, bounds) {
+		if ok, _ := r.Holds(position); !ok {
+			continue
+		}
+		moves, toWon, toLost := 0, 0, 0
+		err := r.Options(position, func(_ int, part []int) bool {
+			moves++
+			if _, inside := place(part, bounds); inside && slices.Compare(part, position) < 0 && outcomes.Losing(part) {
+				toLost++
+			} else if inside && slices.Compare(part, position) < 0 {
+				toWon++
+			}
+			return true
+		})
+		wins := toLost > 0 || misere && moves == 0
+		if err != nil || wins == outcomes.Losing(position) || !wins && toWon < moves {
+			t.Fatalf("%v, misère %v: the outcome at %v does not follow from its moves (%v)", r, misere, position, err)
+		}
+	}
 }
 
 // shareEverything makes small tables take the paths of large ones.
@@ -167,10 +199,16 @@ func TestEachShapeTakesItsPath(t *testing.T) {
 		{"inverse", "(a, b) -> (a-k*b, b) if b > 0 && k < a; (a, b-k*a) if a > 0 && k > 1"},
 		{"inverse", "(a, b) -> (a-i, b-j) for i in 0..a, j in 0..b if i+j > 0 && abs(i-j) < 2"},
 		{"inverse", "(a, b, c) -> (a-k, min(b, a-k), min(c, a-k)) if k < a; (a, b-k, min(c, b-k)); (a, b, c-k)"},
-		{"forward", "n -> n-k if k < n && n%k == 0"},
-		{"forward", "n -> n&(n-1) if n > 0"},
+		{"mixed", "n -> n-k if k < n && n%k == 0"},
+		{"mixed", "n -> n&(n-1) if n > 0"},
+		{"mixed", "n -> n-n%10 if n%10 > 0; n-1; n-n/10 if n >= 10"},
+		{"mixed", "(a, b) -> (a%b, b) if b > 0 && a >= b; (a, b-k)"},
+		{"mixed", "(a, b) where a != 2*b+1 -> (a^b, b) if a^b < a; (a, a^b) if a^b < b; (a-1, b); (a, b-3)"},
+		{"mixed", "(a, b, c) -> (a-k, b, c); (a, b&c, c) if b&c < b; (a, b, c-k*k)"},
+		{"forward", "n -> n-1; n-2 if 9/(2*n-3) > 1"},
 		{"error", "n -> n-1; n-2 if 9/(n-3) > 1"},
-		{"declined", "n -> n-1; n if n == 5"},
+		{"declined", "n -> n-1; n if n == 4 || n == 5"},
+		{"justified", "n -> n-1; n-2; n if n == 2"},
 		{"declined", "(a, b) -> (a-1, 2*b); (a, b-1)"},
 	} {
 		r, err := notation.Parse(c[1])
@@ -215,6 +253,8 @@ func randomRule(random *rand.Rand) string {
 		falls := random.IntN(len(names))
 		for i, name := range names {
 			switch {
+			case i == falls && random.IntN(16) == 0:
+				part = append(part, pick(name, "(X-1)&Y-1", "X%(Y+1)-1", "X-1-(X^Y)%#"))
 			case i == falls:
 				part = append(part, pick(name, "X-k", "X-k", "X-k", "X-#", "X-#*k", "X-k-#",
 					"X-k*k", "(X-1)>>#", "X-k*(Y+1)", "X-(Y+#)*k*#", "X-k-j", "X/2-k", "X-6#"))
@@ -250,7 +290,7 @@ func TestRandomRulesAgreeWithBruteForce(t *testing.T) {
 		methods[compare(t, r, bounds, seed%3 == 0)]++
 	}
 	t.Log(methods)
-	if min(methods["words"], methods["inverse"]) < *seeds/10 || methods["forward"] == 0 {
+	if min(methods["words"], methods["inverse"]) < *seeds/10 || methods["mixed"] < *seeds/50 || methods["forward"] == 0 {
 		t.Errorf("some path is seldom taken: %v", methods)
 	}
 }

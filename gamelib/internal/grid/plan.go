@@ -20,9 +20,10 @@ type plan struct {
 	groups   []*group
 	inverses []*inverse
 	scaleds  []*scaledRay
-	octets   *octets // nil unless they can stand for every move within a row
-	rays     int     // across rows, in all groups
-	reach    int     // the most rows that one of those looks back
+	octets   *octets           // nil unless they can stand for every move within a row
+	tried    *notation.Program // the moves that have no piece here, or nil
+	rays     int               // across rows, in all groups
+	reach    int               // the most rows that one of those looks back
 }
 
 // A group is the translations that are allowed at the same positions.
@@ -57,7 +58,8 @@ type comb struct {
 
 // plan returns nil if the sieve cannot serve, or would need over most bits.
 func (s *Solver) plan(bounds []int, most int, budget *walk.Budget) *plan {
-	if s.frame == nil || s.program.ListsDivisors() {
+	listsDivisors := func(piece shape.Piece) bool { return s.program.ListsDivisors(piece.Move) }
+	if s.frame == nil || slices.ContainsFunc(s.frame.Pieces, listsDivisors) {
 		return nil
 	}
 	sides := s.frame.Enclose(bounds)

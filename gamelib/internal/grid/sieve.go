@@ -30,6 +30,9 @@ type worker struct {
 	taken row  // the positions that have a smaller value, or nil
 	stuck bool // a position with no move wins
 	pass  int
+	// trial is nil unless the plan has moves to try, and the marks are of no use once it gave up.
+	trial  *trial
+	gaveUp bool
 
 	at       notation.Machine // has the coordinates of the row
 	solved   notation.Machine // for the inverses
@@ -66,6 +69,9 @@ func (p *plan) worker(h *hand, marks row, lines []row) *worker {
 	}
 	if p.inverses != nil {
 		w.recent = make([]recentRun, 1<<recentBits)
+	}
+	if p.tried != nil {
+		w.trial = w.newTrial()
 	}
 	if lines != nil {
 		w.ring = len(lines[0]) / p.box.words
@@ -104,7 +110,7 @@ func (w *worker) sift(from, to int, found func(r int, losing row)) {
 	b := &w.box
 	last := len(b.sides) - 1
 	b.start(w.at.Env[:], from)
-	for r := from; r < to; r++ {
+	for r := from; r < to && !w.gaveUp; r++ {
 		marks := b.row(w.marks, r)
 		clear(w.out)
 		if w.exclude(r, marks) {
@@ -174,7 +180,7 @@ func (w *worker) gather(r int, marks row) {
 
 // scan finds the losing positions of a row, each of which may mark later ones.
 func (w *worker) scan(r int, marks row) {
-	if !w.within && !w.marksAhead() && !w.stuck {
+	if !w.within && !w.marksAhead() && !w.stuck && w.trial == nil {
 		for i, word := range marks {
 			w.out[i] = ^word
 		}
@@ -188,10 +194,10 @@ func (w *worker) scan(r int, marks row) {
 	last := len(w.box.sides) - 1
 	copy(w.solved.Env[shape.Target:], w.at.Env[:last])
 	for i := range marks {
-		for ; marks[i] != math.MaxUint64; w.spend(2) {
+		for ; marks[i] != math.MaxUint64 && !w.gaveUp; w.spend(2) {
 			x := i<<6 + bits.TrailingZeros64(^marks[i])
 			marks.set(x)
-			if w.stuck && !w.hasMove(x) {
+			if w.trial != nil && w.wins(r, x) || w.stuck && !w.hasMove(x) {
 				continue
 			}
 			w.out.set(x)
@@ -274,7 +280,8 @@ func (w *worker) markShifted(marks, takes row, x int, mask row) {
 	marks.orMasked(w.tmp, mask)
 }
 
-// outcomes returns the losing positions of the box.
+// outcomes returns the losing positions of the box, or nil if a move that is
+// tried leaves them in doubt.
 //
 // With three coordinates or more, and only steps and rays that never raise the
 // second, a slab needs no more of the slabs before it than it has done of its
@@ -282,7 +289,7 @@ func (w *worker) markShifted(marks, takes row, x int, mask row) {
 func (p *plan) outcomes(misere bool, budget *walk.Budget) row {
 	b := &p.box
 	hands, stages := 1, 1
-	if len(b.sides) > 2 && !p.marksAhead() && b.rows/b.sides[0]*b.words >= sharedFrom && !p.raises(1) {
+	if len(b.sides) > 2 && !p.marksAhead() && p.tried == nil && b.rows/b.sides[0]*b.words >= sharedFrom && !p.raises(1) {
 		hands, stages = min(runtime.GOMAXPROCS(0), maxChunks/2), b.sides[0]
 	}
 	slab, unit := b.rows/stages, 1 // a chunk is whole values of the second coordinate
@@ -302,6 +309,9 @@ func (p *plan) outcomes(misere bool, budget *walk.Budget) row {
 		}
 		for stage := h.number; stage < stages; stage += hands {
 			h.stage(stage, slab/unit, func(from, to int) { w.sift(stage*slab+from*unit, stage*slab+to*unit, progress) })
+		}
+		if w.gaveUp { // it is then the only hand
+			marks = nil
 		}
 	})
 	return marks

@@ -37,6 +37,10 @@ func (e *Expr) Compile() Func {
 		return func(m *Machine) int { return truth(x(m) <= y(m)) }
 	case Gt:
 		return func(m *Machine) int { return truth(x(m) > y(m)) }
+	case Ge:
+		return func(m *Machine) int { return truth(x(m) >= y(m)) }
+	case Ne:
+		return func(m *Machine) int { return truth(x(m) != y(m)) }
 	case BitAnd:
 		return func(m *Machine) int { return x(m) & y(m) }
 	case Min:
@@ -67,17 +71,17 @@ func (e *Expr) compileLeaves() Func {
 	case names && op == Sub:
 		return func(m *Machine) int { return m.subtract(m.Env[i&slotMask], m.Env[j&slotMask]) }
 	case names && op == Mod:
-		return func(m *Machine) int {
-			x, y := m.Env[i&slotMask], m.Env[j&slotMask]
-			if uint64(x|y)>>32 != 0 || y == 0 {
-				return m.apply(Mod, x, y)
-			}
-			return int(uint32(x) % uint32(y))
-		}
+		return func(m *Machine) int { return m.remainder(m.Env[i&slotMask], m.Env[j&slotMask]) }
+	case names && op == Xor:
+		return func(m *Machine) int { return m.Env[i&slotMask] ^ m.Env[j&slotMask] }
+	case names && op == BitAnd:
+		return func(m *Machine) int { return m.Env[i&slotMask] & m.Env[j&slotMask] }
 	case names:
 		return func(m *Machine) int { return m.apply(op, m.Env[i&slotMask], m.Env[j&slotMask]) }
 	case e.X.Op == Name && e.Y.Op == Num && op == Sub:
 		return func(m *Machine) int { return m.subtract(m.Env[i&slotMask], j) }
+	case e.X.Op == Name && e.Y.Op == Num && op == Mod:
+		return func(m *Machine) int { return m.remainder(m.Env[i&slotMask], j) }
 	case e.X.Op == Name && e.Y.Op == Num:
 		return func(m *Machine) int { return m.apply(op, m.Env[i&slotMask], j) }
 	case e.Y.Op == Num && op == Eq:
@@ -93,6 +97,13 @@ func (m *Machine) subtract(x, y int) int {
 		return 0
 	}
 	return x - y
+}
+
+func (m *Machine) remainder(x, y int) int {
+	if uint64(x|y)>>32 != 0 || y == 0 {
+		return m.apply(Mod, x, y)
+	}
+	return int(uint32(x) % uint32(y))
 }
 
 func (m *Machine) apply(op Op, x, y int) int {

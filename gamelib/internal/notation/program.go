@@ -27,8 +27,6 @@ type Program struct {
 	rule  *Rule
 	where Func
 	moves []compiledMove
-
-	divisors bool
 }
 
 type compiledMove struct {
@@ -78,16 +76,17 @@ func (r *Rule) Compile() *Program {
 			c.ranges[j].exact = c.ranges[j].exact && plain
 			if e := multiple(m.If, len(r.Names)+j); e != nil {
 				c.ranges[j].multiple = e.Compile()
-				p.divisors = true
 			}
 		}
 	}
 	return p
 }
 
-// ListsDivisors reports whether some variable runs over divisors only, as k
-// does under n%k == 0. They are made from the factors of n.
-func (p *Program) ListsDivisors() bool { return p.divisors }
+// ListsDivisors reports whether some variable of a move runs over divisors
+// only, as k does under n%k == 0. They are made from the factors of n.
+func (p *Program) ListsDivisors(move int) bool {
+	return slices.ContainsFunc(p.moves[move].ranges, func(r compiledRange) bool { return r.multiple != nil })
+}
 
 // multiple returns the X of a conjunct X%k == 0, where k is in the slot and X
 // reads only earlier ones, or nil.

@@ -37,6 +37,11 @@ var benchmarked = []struct {
 	{"half", "n -> n-k if 2*k <= n", 50_000},
 	{"divisors", "n -> n-k if k < n && n%k == 0", 200_000},
 	{"coprime", "n -> n-k if gcd(n, k) == 1", 4000},
+	{"remainder", "(a, b) -> (a%b, b) if b > 0 && a >= b; (a, b-k)", 1500},
+	{"disjoint", "(a, b) -> (a-k, b) if k&b == 0; (a, b-k) if k&a == 0", 1000},
+	{"halve", "n -> n-1; n/2 if n > 0", 5_000_000},
+	{"digit", "n -> n-n%10 if n%10 > 0; n-1; n-n/10 if n >= 10", 5_000_000},
+	{"xor", "(a, b) -> (a^b, b) if a^b < a; (a, a^b) if a^b < b; (a-1, b)", 1500},
 }
 
 // BenchmarkLosing runs the command losing and a peer in turn, as whole processes,
