@@ -1,7 +1,6 @@
 package gamelib
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,21 +57,12 @@ func (e *AssertionError) Error() string { return e.Reason }
 
 // Try calls f. If f panics with one of this package's errors, or an error that
 // wraps one, Try returns it. Any other panic carries on.
-func Try(f func()) (err error) {
-	defer func() {
-		r := recover()
-		if r == nil {
-			return
-		}
-		var ours interface{ fromGamelib() }
-		if e, ok := r.(error); ok && errors.As(e, &ours) {
-			err = e
-			return
-		}
-		panic(r)
-	}()
-	f()
-	return nil
+func Try(f func()) (err error) { return fault.Catch[ours](f) }
+
+// ours is any of this package's errors.
+type ours interface {
+	error
+	fromGamelib()
 }
 
 func (*CycleError) fromGamelib()     {}

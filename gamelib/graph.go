@@ -2,7 +2,6 @@ package gamelib
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -150,9 +149,10 @@ func (g *Graph) pack() {
 	g.start, g.next, g.fresh = start, next[:kept], nil
 }
 
-// postorder calls visit on each node after all its successors, or returns the
-// first cycle that it meets.
-func (g *Graph) postorder(visit func(i int)) error {
+// postorder calls visit on each node after all its successors, or panics at the
+// first cycle that it meets. It is a [walk.Fold] with nothing to number, which
+// on five million edges is five times as fast.
+func (g *Graph) postorder(visit func(i int)) {
 	g.pack()
 	t := walk.Start("labelling the graph", g.Len())
 	defer t.End()
@@ -179,17 +179,16 @@ func (g *Graph) postorder(visit func(i int)) error {
 			case 0:
 				state[j], path = onPath, walk.Push(path, step{int32(j), g.start[j]})
 			case onPath:
-				return walk.Cycle(g.names[j], path, func(s step) (string, bool) { return g.names[s.node], int(s.node) == j })
+				panic(walk.Cycle(g.names[j], path, func(s step) (string, bool) { return g.names[s.node], int(s.node) == j }))
 			}
 		}
 	}
-	return nil
 }
 
 // Cycle returns the names along one cycle, the first repeated at the end, or
 // nil if the graph is acyclic.
 func (g *Graph) Cycle() []string {
-	if err, ok := errors.AsType[*CycleError](g.postorder(func(int) {})); ok {
+	if err, ok := fault.Catch[*CycleError](func() { g.postorder(func(int) {}) }).(*CycleError); ok {
 		return err.Cycle
 	}
 	return nil
@@ -199,13 +198,11 @@ func (g *Graph) Cycle() []string {
 // node. It panics with a [*CycleError] if the graph has a cycle.
 func (g *Graph) Heights() []int {
 	heights := make([]int, g.Len())
-	if err := g.postorder(func(i int) {
+	g.postorder(func(i int) {
 		for _, j := range g.successors(i) {
 			heights[i] = max(heights[i], heights[j]+1)
 		}
-	}); err != nil {
-		panic(err)
-	}
+	})
 	return heights
 }
 
@@ -229,16 +226,14 @@ func (g *Graph) solved() []int {
 		return g.values
 	}
 	values, seenBy := make([]int, g.Len()), make([]int32, g.Len()+1)
-	if err := g.postorder(func(i int) {
+	g.postorder(func(i int) {
 		for _, j := range g.successors(i) {
 			seenBy[values[j]] = int32(i + 1)
 		}
 		for seenBy[values[i]] == int32(i+1) {
 			values[i]++
 		}
-	}); err != nil {
-		panic(err)
-	}
+	})
 	g.values = values
 	return values
 }
@@ -255,9 +250,7 @@ func (g *Graph) checkName(name string) error {
 func (g *Graph) Value(tokens ...string) int {
 	x := 0
 	for _, name := range tokens {
-		if err := g.checkName(name); err != nil {
-			panic(err)
-		}
+		fault.Must(g.checkName(name))
 		x ^= g.solved()[g.index[name]]
 	}
 	return x

@@ -129,9 +129,7 @@ func ending(moves int) string {
 // BoutonGame plays Nim to the end, move by move. Whoever can makes the nim-sum
 // 0; the other player halves the largest heap. It takes up to 100 heaps.
 func BoutonGame(heaps ...int) *Table {
-	if len(heaps) > 100 {
-		panic(fault.Limit("heaps", 100, "the game would be too long to read"))
-	}
+	fault.AtMost(len(heaps), 100, "heaps", "the game would be too long to read")
 	Nim().mustCheck(heaps...)
 	t := NewTable("A whole game", "player", "move", "position", "stones", "nim-sum")
 	add := func(who, move string) {

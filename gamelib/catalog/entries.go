@@ -114,9 +114,7 @@ func entries() []entry {
 }
 
 func must[T any](x T, err error) T {
-	if err != nil {
-		panic(fault.Argument("%v", err))
-	}
+	fault.Must(err)
 	return x
 }
 

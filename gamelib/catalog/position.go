@@ -71,12 +71,11 @@ func (p Position) Moves() (moves []Move, err error) {
 func (p Position) Solve(misere bool) (Solution, error) {
 	s := Solution{Value: -1}
 	if err := try(func() { s.FirstWins, s.Moves = p.s.solve(misere) }); err != nil {
-		var limit *gamelib.LimitError
 		known := false
-		if u, won := err.(unlisted); won && errors.As(u.error, &limit) {
+		if u, won := err.(unlisted); won && isLimit(u.error) {
 			return Solution{FirstWins: true, Value: -1, Unlisted: u.error}, nil
 		}
-		if misere || !errors.As(err, &limit) || try(func() { s.FirstWins, known = p.s.wins() }) != nil || !known {
+		if misere || !isLimit(err) || try(func() { s.FirstWins, known = p.s.wins() }) != nil || !known {
 			return Solution{}, err
 		}
 		if s.FirstWins {
@@ -89,13 +88,14 @@ func (p Position) Solve(misere bool) (Solution, error) {
 	case !s.FirstWins:
 		s.Value = 0
 	default:
-		var limit *gamelib.LimitError
-		if err := gamelib.Try(func() { s.Value = p.s.value() }); err != nil && !errors.As(err, &limit) {
+		if err := gamelib.Try(func() { s.Value = p.s.value() }); err != nil && !isLimit(err) {
 			return Solution{}, err
 		}
 	}
 	return s, nil
 }
+
+func isLimit(err error) bool { return errors.As(err, new(*gamelib.LimitError)) }
 
 // unlisted wraps what went wrong after a position was found to be won.
 type unlisted struct{ error }
@@ -110,8 +110,7 @@ func (p Position) Reply() (Move, bool) { return p.s.reply() }
 // caller never sees.
 func try(f func()) error {
 	err := gamelib.Try(f)
-	var limit *gamelib.LimitError
-	if errors.As(err, &limit) && limit.Adjustable {
+	if limit, ok := errors.AsType[*gamelib.LimitError](err); ok && limit.Adjustable {
 		return fault.Limit(limit.What, limit.Limit, "try a smaller position")
 	}
 	return err
@@ -137,9 +136,7 @@ type sumRules[P comparable] struct {
 }
 
 func newSum[P comparable](rules sumRules[P], parts ...P) state {
-	if err := rules.game.Check(parts...); err != nil {
-		panic(err)
-	}
+	fault.Must(rules.game.Check(parts...))
 	return sum[P]{&rules, parts}
 }
 
@@ -175,9 +172,7 @@ func (s sum[P]) solve(misere bool) (bool, []Move) {
 }
 
 func checkListed(moves, size int) {
-	if moves*size > maxListed {
-		panic(fault.Limit("numbers in a list of moves", maxListed, ""))
-	}
+	fault.AtMost(moves*size, maxListed, "numbers in a list of moves", "")
 }
 
 // afters returns what each move leaves of a sum of so many parts.

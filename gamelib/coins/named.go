@@ -143,9 +143,7 @@ func Turnips() *Rule {
 		},
 		formula: value,
 		solve: func(place, want int, turn func(...int)) {
-			if place > MaxTurnipsPlace {
-				panic(fault.Limit("places when listing the winning moves of Turnips", MaxTurnipsPlace, ""))
-			}
+			fault.AtMost(place, MaxTurnipsPlace, "places when listing the winning moves of Turnips", "")
 			task := walk.Start("Turnips spacings", place/2)
 			defer task.End()
 			for gap := 1; 2*gap < place; gap++ {

@@ -53,9 +53,7 @@ func checkPlace(place, most int) {
 	if place < 1 {
 		panic(fault.Argument("there is no place %d: coins are numbered from 1", place))
 	}
-	if place > most {
-		panic(fault.Limit("places for coins", most, ""))
-	}
+	fault.AtMost(place, most, "places for coins", "")
 }
 
 // toggle returns the numbers that are in just one of two ascending lists.

@@ -87,9 +87,7 @@ func (r *Rule) Values(n int) []int {
 	if n < 0 {
 		panic(fault.Argument("cannot list the values of %d coins", n))
 	}
-	if n > MaxListed {
-		panic(fault.Limit("coins in one list", MaxListed, ""))
-	}
+	fault.AtMost(n, MaxListed, "coins in one list", "")
 	r.ask(true)
 	values := make([]int, n)
 	for place := n; place >= 1; place-- { // the last first, in case it is refused
@@ -135,9 +133,7 @@ func (r *Rule) Game() *gamelib.Game[Row] {
 
 // checkOptions refuses to build too many positions of so many heads.
 func checkOptions(moves, heads int) {
-	if moves*heads > 10*MaxListed {
-		panic(fault.Limit("heads in the options of one position", 10*MaxListed, ""))
-	}
+	fault.AtMost(moves*heads, 10*MaxListed, "heads in the options of one position", "")
 }
 
 func (r *Rule) sum(places []int) int {
@@ -170,9 +166,7 @@ func (r *Rule) extend(last int) {
 		task.Report(place)
 		options = options[:0]
 		r.watched.Watch(place, func(others ...int) {
-			if len(options) == gamelib.DefaultLimit {
-				panic(fault.Limit("moves from one coin", gamelib.DefaultLimit, ""))
-			}
+			fault.AtMost(len(options)+1, gamelib.DefaultLimit, "moves from one coin", "")
 			task.Step()
 			r.check(place, others)
 			options = append(options, r.sum(others))
@@ -238,7 +232,5 @@ func (r *Rule) list(heads []int, source func(place int, turn func(others ...int)
 }
 
 func checkListed(coins int) {
-	if coins > MaxListed {
-		panic(fault.Limit("coins in one list of moves", MaxListed, ""))
-	}
+	fault.AtMost(coins, MaxListed, "coins in one list of moves", "")
 }

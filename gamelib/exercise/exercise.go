@@ -12,6 +12,7 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/equal"
+	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 )
@@ -79,7 +80,7 @@ func Function(largest int, attempt, reference any) Result {
 	}
 	return run(max(f.Arity, ref.Arity), largest, func(p []int) string {
 		var want any
-		if refused(func() { want = ref.Call(p) }) {
+		if fault.Catch[*gamelib.ArgumentError](func() { want = ref.Call(p) }) != nil {
 			return skip
 		}
 		if got := f.Call(p); !equal.Values(got, want) {
@@ -156,15 +157,6 @@ func compareMoves[P comparable](p P, attempt func(P, func(...P)), reference *gam
 
 // skip is the complaint about an input that is not a position of the game.
 const skip = "skip"
-
-func refused(f func()) bool {
-	err := gamelib.Try(f)
-	var bad *gamelib.ArgumentError
-	if err != nil && !errors.As(err, &bad) {
-		panic(err)
-	}
-	return err != nil
-}
 
 // run tries inputs of the given length, or lists if it is 0, until test
 // complains or panics.

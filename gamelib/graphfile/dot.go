@@ -135,14 +135,12 @@ func (r *reader) parseDOT(text string) error {
 	}
 	file, err := dot.ParseString(text)
 	if err != nil {
-		// The parser's errors read "line:column: error: what".
+		// The parser's error type is internal, so the place is read from its text,
+		// "line:column: error: what". Only an arrow in an undirected graph has no place.
 		if parts := strings.SplitN(err.Error(), ":", 4); len(parts) == 4 {
 			if at, ok := number(parts[0]); ok {
 				return errorAt(at, "not valid DOT:%s", strings.ReplaceAll(parts[3], "graphx", "graph"))
 			}
-		}
-		if !strings.Contains(err.Error(), "undirected graph") {
-			return errorAt(0, "not valid DOT: %v", err)
 		}
 	}
 	if err != nil || !file.Graphs[0].Directed {

@@ -15,9 +15,7 @@ func Game() *gamelib.Game[Graph] {
 	return played.Game("Green Hackenbush", played.Rules[Graph, [2]int]{
 		Moves: Graph.Moves, Play: Graph.Cut, Value: Graph.Value, MovesTo: Graph.movesTo,
 		Admit: func(g Graph, moves int) {
-			if moves*len(g.Edges()) > MaxGameEdges {
-				panic(fault.Limit("edges in the options of one Hackenbush drawing", MaxGameEdges, ""))
-			}
+			fault.AtMost(moves*len(g.Edges()), MaxGameEdges, "edges in the options of one Hackenbush drawing", "")
 		},
 	})
 }

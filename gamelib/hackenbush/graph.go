@@ -80,9 +80,7 @@ func Stalks(lengths ...int) Graph {
 }
 
 func checkSize(edges int) {
-	if edges > MaxEdges {
-		panic(fault.Limit("edges in a Hackenbush drawing", MaxEdges, ""))
-	}
+	fault.AtMost(edges, MaxEdges, "edges in a Hackenbush drawing", "")
 }
 
 func pack(edges [][2]int) Graph {

@@ -76,9 +76,7 @@ func (g Graph) movesTo(value int) [][2]int {
 			onCycles++
 		}
 	}
-	if onCycles > MaxCycleEdges {
-		panic(fault.Limit("edges on cycles when listing Hackenbush moves", MaxCycleEdges, ""))
-	}
+	fault.AtMost(onCycles, MaxCycleEdges, "edges on cycles when listing Hackenbush moves", "")
 
 	// Cutting a cycle can turn its other edges into bridges, so the cluster is
 	// valued afresh for each cut.

@@ -46,9 +46,7 @@ func Code(code string) *gamelib.Game[int] {
 
 func parseCode(code string) []uint8 {
 	whole, fraction, ok := strings.Cut(strings.TrimSpace(code), ".")
-	if len(fraction) > maxDigits {
-		panic(fault.Limit("digits after a code's point", maxDigits, ""))
-	}
+	fault.AtMost(len(fraction), maxDigits, "digits after a code's point", "")
 	if !ok || len(whole) > 1 || whole+fraction == "" {
 		panic(fault.Argument("%.40q is not a code: a code has one digit, a point and more digits, as in 0.77", code))
 	}

@@ -44,9 +44,7 @@ func Lasker() *gamelib.Game[int] {
 		Table: sieve.Sequence("lasker", 1<<16, func(v *sieve.Values) int { return laskerValue(v.Len()) })}
 	known := f.Shortcuts()
 	known.Value = func(n int) (int, bool) {
-		if n > 1e18 {
-			panic(fault.Limit("tokens in a heap", 1e18, ""))
-		}
+		fault.AtMost(n, 1e18, "tokens in a heap", "")
 		return laskerValue(n), true
 	}
 	return newGame(f, func(n int, to func(...int)) {

@@ -41,9 +41,7 @@ func subtract(n int, set []int, to func(...int)) {
 // checkedSet returns a sorted copy of set, without repeats.
 func checkedSet(set []int) []int {
 	set = slices.Compact(slices.Sorted(slices.Values(set)))
-	if len(set) > MaxSet {
-		panic(fault.Limit("numbers in a set", MaxSet, ""))
-	}
+	fault.AtMost(len(set), MaxSet, "numbers in a set", "")
 	for _, take := range set {
 		if take < 1 {
 			panic(fault.Argument("a move takes at least 1 token, so %d cannot be in the set", take))

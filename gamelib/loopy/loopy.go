@@ -70,9 +70,7 @@ func Solve(g *gamelib.Graph) *Solution[string] {
 // outcome is [Unknown]. For a finite game, pass [gamelib.Game.Reachable].
 func Within[P comparable](g *gamelib.Game[P], positions []P) *Solution[P] {
 	checkSize(g, float64(len(positions)))
-	if err := g.Check(positions...); err != nil {
-		panic(err)
-	}
+	fault.Must(g.Check(positions...))
 	t := walk.Start("listing moves", 0)
 	defer t.End()
 	var numbers walk.Numbering[P]
@@ -167,9 +165,7 @@ func (s *Solution[P]) node(p P) int32 {
 	if u, ok := s.index(p); ok && u < len(s.positions) {
 		return int32(u)
 	}
-	if err := s.game.Check(p); err != nil {
-		panic(err)
-	}
+	fault.Must(s.game.Check(p))
 	return -1
 }
 

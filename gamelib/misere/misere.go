@@ -52,9 +52,7 @@ func Pairs(g *gamelib.Game[gamelib.Pair]) *Solver[gamelib.Pair] { return New(g) 
 
 // prepare comes before every question about the sum of parts.
 func (s *Solver[P]) prepare(parts []P) {
-	if err := s.game.Check(parts...); err != nil {
-		panic(err)
-	}
+	fault.Must(s.game.Check(parts...))
 	if era := describe.Rule[P](s.game).Era(false); era != s.era {
 		*s = Solver[P]{game: s.game, search: newSearch(), era: era}
 	}

@@ -93,9 +93,7 @@ func (t fibonacciTable) value(n, most int) int {
 }
 
 func (t *fibonacciTable) extend(heap int) {
-	if heap > MaxFibonacciHeap {
-		panic(fault.Limit("counters in a heap when a value of Fibonacci Nim is asked for", MaxFibonacciHeap, ""))
-	}
+	fault.AtMost(heap, MaxFibonacciHeap, "counters in a heap when a value of Fibonacci Nim is asked for", "")
 	if heap < len(*t) {
 		return
 	}

@@ -49,9 +49,8 @@ func (h Heaps) String() string {
 func lister(to func(...Heaps)) func(sizes []int) {
 	listed := 0
 	return func(sizes []int) {
-		if listed += len(sizes); listed > MaxListed {
-			panic(fault.Limit("heaps in one list of moves", MaxListed, ""))
-		}
+		listed += len(sizes)
+		fault.AtMost(listed, MaxListed, "heaps in one list of moves", "")
 		to(Heaps{numbers.Pack(sizes...)})
 	}
 }

@@ -83,17 +83,11 @@ func (f *Family) Values(n int) sieve.Values {
 }
 
 func (f *Family) extend(n int) sieve.Values {
-	must(f.Table.Extend(n))
+	fault.Must(f.Table.Extend(n))
 	return f.Table.Values().Slice(0, n)
 }
 
-func (f *Family) save() { must(f.Table.Save()) }
-
-func must(err error) {
-	if err != nil {
-		panic(fault.Argument("%s", err.Error()))
-	}
-}
+func (f *Family) save() { fault.Must(f.Table.Save()) }
 
 // quickProof is how many heaps Value spends on a period before it refuses a
 // heap beyond the table's limit.
