@@ -8,6 +8,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Verdict is the result of trying a claim on small positions.
@@ -103,13 +104,13 @@ func (v *Verdict) String() string {
 		return fmt.Sprintf("No counterexample in %s: %s.", count(v.Checked, "case"), v.Scope)
 	}
 	return fmt.Sprintf("False. The smallest counterexample is %s, found in case %d of trying %s.",
-		smallcases.Label(v.Counterexample), v.Checked, v.Scope)
+		numbers.Label(v.Counterexample), v.Checked, v.Scope)
 }
 
 // MustHold returns v, or panics with an [*AssertionError] if the claim failed.
 func (v *Verdict) MustHold() *Verdict {
 	if !v.Holds {
-		panic(fault.Assertion("%s", "the claim is false at "+smallcases.Label(v.Counterexample)))
+		panic(fault.Assertion("%s", "the claim is false at "+numbers.Label(v.Counterexample)))
 	}
 	return v
 }
@@ -118,7 +119,7 @@ func (v *Verdict) MustHold() *Verdict {
 // position is the smallest counterexample.
 func (v *Verdict) MustFailAt(position ...int) *Verdict {
 	if v.Holds || !slices.Equal(v.Counterexample, position) {
-		panic(fault.Assertion("the claim should first fail at %s. %v", smallcases.Label(position), v))
+		panic(fault.Assertion("the claim should first fail at %s. %v", numbers.Label(position), v))
 	}
 	return v
 }

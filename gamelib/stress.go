@@ -12,6 +12,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // The bounds of a stress test.
@@ -246,14 +247,14 @@ func (r *StressResult) String() string {
 		which = "the smallest found"
 	}
 	return fmt.Sprintf("Wrong answer.\ninput:    %s (%s)\nexpected: %s\nactual:   %s",
-		smallcases.Label(r.Input), which, r.Want, r.Got)
+		numbers.Label(r.Input), which, r.Want, r.Got)
 }
 
 // MustPass returns r, or panics with an [*AssertionError] if the functions differed.
 func (r *StressResult) MustPass() *StressResult {
 	if !r.Passed {
 		panic(fault.Assertion("at %s the solution gives %s, and the brute force %s",
-			smallcases.Label(r.Input), r.Got, r.Want))
+			numbers.Label(r.Input), r.Got, r.Want))
 	}
 	return r
 }

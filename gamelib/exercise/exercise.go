@@ -15,6 +15,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // listLength is the most heaps given to a function that takes a list.
@@ -178,7 +179,7 @@ func run(arity, largest int, test func(p []int) (complaint string)) Result {
 			checked++
 		case skip:
 		default:
-			return notYet("at %s, %s.", smallcases.Label(p), complaint)
+			return notYet("at %s, %s.", numbers.Label(p), complaint)
 		}
 	}
 	if checked == 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/subject"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Half is one of the two things that the mex condition asks of a position.
@@ -146,10 +147,10 @@ func (c *checker) readText(text string) {
 	c.claim = func(p []int) int {
 		v, applies, err := notation.EvalCases(cases, p)
 		if err != nil {
-			panic(fault.Argument("the claim fails at %s: %v", smallcases.Label(p), err))
+			panic(fault.Argument("the claim fails at %s: %v", numbers.Label(p), err))
 		}
 		if !applies {
-			panic(fault.Argument("no case of the claim applies at %s", smallcases.Label(p)))
+			panic(fault.Argument("no case of the claim applies at %s", numbers.Label(p)))
 		}
 		return v
 	}
@@ -168,7 +169,7 @@ func (c *checker) moves(p []int, found func(parts []int) bool) (move [][]int, ok
 func leaves(move [][]int) string {
 	var parts []string
 	for _, p := range move {
-		parts = append(parts, smallcases.Label(p))
+		parts = append(parts, numbers.Label(p))
 	}
 	if len(parts) == 0 {
 		return "nothing"
@@ -179,7 +180,7 @@ func leaves(move [][]int) string {
 func (c *checker) claimedValue(p []int) int {
 	v := c.claim(p)
 	if v < 0 {
-		panic(fault.Argument("the claim gives %d at %s, but no value is negative", v, smallcases.Label(p)))
+		panic(fault.Argument("the claim gives %d at %s, but no value is negative", v, numbers.Label(p)))
 	}
 	return v
 }
@@ -198,12 +199,12 @@ func (c *checker) value(p []int, r *Report) {
 	if keeps {
 		r.Half, r.Move = Avoids, move
 		r.why = fmt.Sprintf("No move may keep the value, but the claim gives %d both to %s and to %s, one move away.",
-			claimed, smallcases.Label(p), leaves(move))
+			claimed, numbers.Label(p), leaves(move))
 	} else if mex := gamelib.Mex(reached...); mex < claimed {
 		r.Half, r.Missing = Reaches, mex
 		r.why = fmt.Sprintf("Every smaller value must be one move away, "+
 			"but the claim gives %d to %s, and no move reaches %d.",
-			claimed, smallcases.Label(p), mex)
+			claimed, numbers.Label(p), mex)
 	}
 }
 
@@ -223,17 +224,17 @@ func (c *checker) outcome(p []int, r *Report) {
 	case stuck && c.misere && loses:
 		r.Half = Avoids
 		r.why = "Whoever cannot move has won under the misère rule, but the claim calls " +
-			smallcases.Label(p) + " losing."
+			numbers.Label(p) + " losing."
 	case loses && wins:
 		r.Half, r.Move = Avoids, move
 		r.why = fmt.Sprintf("No move may lead from losing to losing, "+
 			"but the claim calls %s losing, and it moves to %s, which is losing too.",
-			smallcases.Label(p), leaves(move))
+			numbers.Label(p), leaves(move))
 	case !loses && !wins && (!stuck || !c.misere):
 		r.Half = Reaches
 		r.why = fmt.Sprintf("A winning position needs a move to a losing one, "+
 			"but the claim calls %s winning, and it has none.",
-			smallcases.Label(p))
+			numbers.Label(p))
 	}
 }
 
@@ -242,7 +243,7 @@ func (r *Report) sentences() (verdict, grounds string) {
 		return "Both halves of the mex condition hold.",
 			fmt.Sprintf("Checked at %d positions: %s. That is no proof for larger ones.", r.Checked, r.Scope)
 	}
-	return "False at " + smallcases.Label(r.Position) + ".", r.why
+	return "False at " + numbers.Label(r.Position) + ".", r.why
 }
 
 // String gives the verdict, and the half and the move by which a claim fails.

@@ -24,7 +24,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/expr"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/fit"
-	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Formula gives a position's value, or says whether the player to move loses.
@@ -81,7 +81,7 @@ func (f *Formula) mustExist() {
 // overflows, or if it would have to count the primes up to more than 2^50.
 func (f *Formula) At(position ...int) int {
 	f.mustExist()
-	label := smallcases.Label(position)
+	label := numbers.Label(position)
 	switch {
 	case len(position) != len(f.names):
 		panic(fault.Argument("the formula is in %s, so %s is no position", strings.Join(f.names, ", "), label))

@@ -3,7 +3,8 @@ package loopy
 import (
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // An Outcome is the result of best play, for the player to move.
@@ -74,9 +75,5 @@ func (v Value) String() string {
 	if len(v.Exits) == 0 {
 		return "∞"
 	}
-	exits := make([]string, len(v.Exits))
-	for i, n := range v.Exits {
-		exits[i] = strconv.Itoa(n)
-	}
-	return "∞(" + strings.Join(exits, ", ") + ")"
+	return "∞(" + numbers.Join(v.Exits, ", ") + ")"
 }

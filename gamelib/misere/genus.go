@@ -3,9 +3,9 @@ package misere
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/grundybook/grundybook/gamelib"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Genus sums up how a position behaves in misère play beside Nim heaps of
@@ -36,14 +36,10 @@ func (g Genus) at(k int) int {
 }
 
 func (g Genus) superscript() string {
-	digits := make([]string, len(g.Misere))
-	for i, v := range g.Misere {
-		digits[i] = strconv.Itoa(v)
-	}
 	if slices.ContainsFunc(g.Misere, func(v int) bool { return v > 9 }) {
-		return "(" + strings.Join(digits, ",") + ")"
+		return "(" + numbers.Join(g.Misere, ",") + ")"
 	}
-	return strings.Join(digits, "")
+	return numbers.Join(g.Misere, "")
 }
 
 // String writes the genus as "4^146", or "8^(6,10,8)" if an entry exceeds 9.

@@ -7,9 +7,7 @@
 package nimlike
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/internal/numbers"
@@ -42,7 +40,7 @@ func (h Heaps) Sizes() []int { return h.sizes.Ints() }
 
 // String writes the sizes as a tuple: "(3, 0, 2)".
 func (h Heaps) String() string {
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(h.Sizes()), "[]"), " ", ", ") + ")"
+	return "(" + numbers.Join(h.Sizes(), ", ") + ")"
 }
 
 // lister adapts to so that it takes sizes, and holds it to MaxListed.

@@ -164,3 +164,11 @@ func Join(list []int, sep string) string {
 	}
 	return string(b)
 }
+
+// Label writes a position as "7" or "(1, 2, 3)".
+func Label(position []int) string {
+	if len(position) == 1 {
+		return strconv.Itoa(position[0])
+	}
+	return "(" + Join(position, ", ") + ")"
+}

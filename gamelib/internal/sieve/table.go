@@ -3,10 +3,10 @@ package sieve
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // MaxHeaps is the greatest length of a table.
@@ -62,8 +62,7 @@ func Subtraction(set []int) *Table {
 	if len(set) > 0 && set[0] < 1 {
 		panic(fmt.Sprintf("sieve: a move takes %d tokens", set[0]))
 	}
-	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(set), "[]"), " ", ",")
-	return SubtractionFunc("subtract:"+list, func(n int) []int { return below(set, n) })
+	return SubtractionFunc("subtract:"+numbers.Join(set, ","), func(n int) []int { return below(set, n) })
 }
 
 // SubtractionFunc is like [Subtraction] for a set without end: below(n)

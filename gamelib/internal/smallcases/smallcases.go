@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"strconv"
-	"strings"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // Limit is the most positions that one check may run through.
@@ -105,21 +104,9 @@ func Blame(who string, p *[]int) {
 // Blamed returns the error for a function that panicked with r on the input p.
 func Blamed(who string, p []int, r any) error {
 	if err, ok := r.(error); ok {
-		return fmt.Errorf("%s panics at %s: %w", who, Label(p), err)
+		return fmt.Errorf("%s panics at %s: %w", who, numbers.Label(p), err)
 	}
-	return fmt.Errorf("%s panics at %s: %v", who, Label(p), r)
-}
-
-// Label writes a list as "7" or "(1, 2, 3)".
-func Label(p []int) string {
-	words := make([]string, len(p))
-	for i, n := range p {
-		words[i] = strconv.Itoa(n)
-	}
-	if len(p) == 1 {
-		return words[0]
-	}
-	return "(" + strings.Join(words, ", ") + ")"
+	return fmt.Errorf("%s panics at %s: %v", who, numbers.Label(p), r)
 }
 
 // A Func is a function whose arguments can be made from a list of numbers.
