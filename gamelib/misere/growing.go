@@ -143,11 +143,8 @@ func provePeriod(q *Quotient[int], f *heaps.Family) (steps int) {
 			start--
 		}
 		steps += 1 + q.Heaps - p - start
-		c := Certificate{Theorem: "window", Reach: f.Reach, From: max(start, f.First)}
-		c.To = c.From + f.Reach
-		if f.Theorem == heaps.GuySmith {
-			c.Theorem, c.To = "guy-smith", 2*c.From+p+f.Reach
-		}
+		c := Certificate{Theorem: string(f.Theorem), Reach: f.Reach}
+		c.From, c.To = f.Check(start, p)
 		if c.To+p <= q.Heaps {
 			q.Proved, q.Preperiod, q.Period, q.Certificate = true, start, p, &c
 			break

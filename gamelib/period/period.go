@@ -90,10 +90,9 @@ func Find(g *gamelib.Game[int], maxHeaps int) Result {
 		return r
 	}
 	if p := f.Prove(maxHeaps); p != nil {
-		theorem := map[heaps.Theorem]Theorem{heaps.Window: Window, heaps.GuySmith: GuySmith, heaps.AllBut: AllBut}[f.Theorem]
 		r.Proved, r.Heaps = true, p.To+p.Period
 		r.Preperiod, r.Period, r.Saltus = p.Preperiod, p.Period, p.Saltus
-		r.Certificate = &Certificate{Theorem: theorem, Reach: f.Reach, From: p.From, To: p.To}
+		r.Certificate = &Certificate{Theorem: Theorem(f.Theorem), Reach: f.Reach, From: p.From, To: p.To}
 	}
 	return r
 }
@@ -130,24 +129,26 @@ func (r Result) sentences() []string {
 	if r.Saltus != 0 {
 		numbers += fmt.Sprintf(", saltus %d", r.Saltus)
 	}
+	checked := func(from, to int) string {
+		return fmt.Sprintf("Checked: %s for %d ≤ n < %d, which uses %d heaps.", claim, from, to, r.Heaps)
+	}
 	c := r.Certificate
 	if c == nil {
 		return []string{
 			fmt.Sprintf("%s: %s (conjecture).", r.Game, numbers),
-			fmt.Sprintf("Checked: %s for %d ≤ n < %d, which uses %d heaps.", claim, r.Preperiod, r.Heaps-r.Period, r.Heaps),
+			checked(r.Preperiod, r.Heaps-r.Period),
 			"No finite check settles a rule of this kind here, so a later heap may break the pattern.",
 		}
 	}
-	if c.Theorem == Automata {
-		return []string{
-			fmt.Sprintf("%s: %s (proved).", r.Game, numbers),
-			"The pattern and the moves are automata on binary digits. The verifier has checked, for all heaps at once, " +
-				"that the pattern gives each the mex of its options, and that play ends.",
-			fmt.Sprintf("Therefore %s for every n ≥ %d.", claim, r.Preperiod),
-		}
+	lines := []string{fmt.Sprintf("%s: %s (proved).", r.Game, numbers)}
+	if c.Theorem != Automata {
+		lines = append(lines, checked(c.From, c.To))
 	}
 	var why string
 	switch c.Theorem {
+	case Automata:
+		why = "The pattern and the moves are automata on binary digits. The verifier has checked, for all heaps at once, " +
+			"that the pattern gives each the mex of its options, and that play ends."
 	case Window:
 		why = fmt.Sprintf("Window argument: a move takes at most %d and never splits a heap, so %[1]d values in a row decide all that follow.", c.Reach)
 	case GuySmith:
@@ -160,12 +161,7 @@ func (r Result) sentences() []string {
 	if r.Preperiod < c.From {
 		therefore += fmt.Sprintf(" It also holds at n = %d.", r.Preperiod)
 	}
-	return []string{
-		fmt.Sprintf("%s: %s (proved).", r.Game, numbers),
-		fmt.Sprintf("Checked: %s for %d ≤ n < %d, which uses %d heaps.", claim, c.From, c.To, r.Heaps),
-		why,
-		therefore,
-	}
+	return append(lines, why, therefore)
 }
 
 // String gives the verdict on one line, and its grounds on the next few.

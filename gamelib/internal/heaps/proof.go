@@ -7,15 +7,28 @@ import (
 
 // A Theorem says that if g(n+p) = g(n)+s for every n from some heap n₀ up to
 // but excluding a bound, then it is so for every n from n₀ on.
-type Theorem int
+type Theorem string
 
-// The theorems, with their bounds; t is [Family.Reach].
+// The theorems, by the names that certificates give them.
 const (
-	NoTheorem Theorem = iota
-	Window            // n₀+t, with s = 0: no move splits a heap
-	GuySmith          // 2n₀+p+t, with s = 0: a move leaves at most two heaps
-	AllBut            // n₀+2t+1: a move takes any number outside a finite set
+	NoTheorem Theorem = ""
+	Window    Theorem = "window"    // with s = 0: no move splits a heap
+	GuySmith  Theorem = "guy-smith" // with s = 0: a move leaves at most two heaps
+	AllBut    Theorem = "all-but"   // a move takes any number outside a finite set
 )
+
+// Check returns n₀ and the bound of f's theorem, for a period that holds from
+// the given heap.
+func (f *Family) Check(preperiod, period int) (from, to int) {
+	from = max(preperiod, f.First)
+	switch f.Theorem {
+	case GuySmith:
+		return from, 2*from + period + f.Reach
+	case AllBut:
+		return from, from + 2*f.Reach + 1
+	}
+	return from, from + f.Reach
+}
 
 // A Proof is a least period, and the check that establishes it.
 type Proof struct {
@@ -84,15 +97,7 @@ func (f *Family) certify(v sieve.Values, period int) *Proof {
 	for p.Preperiod > 0 && v.At(p.Preperiod-1+period) == v.At(p.Preperiod-1)+p.Saltus {
 		p.Preperiod--
 	}
-	p.From = max(p.Preperiod, f.First)
-	switch f.Theorem {
-	case Window:
-		p.To = p.From + f.Reach
-	case GuySmith:
-		p.To = 2*p.From + period + f.Reach
-	case AllBut:
-		p.To = p.From + 2*f.Reach + 1
-	}
+	p.From, p.To = f.Check(p.Preperiod, period)
 	return p
 }
 
