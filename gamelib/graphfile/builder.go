@@ -23,7 +23,6 @@ type reader struct {
 	bare  []bareRow
 	notes []string
 	task  *walk.Budget
-	steps int64
 }
 
 type bareRow struct {
@@ -70,9 +69,8 @@ func quote(s string) string {
 }
 
 func (r *reader) tick() {
-	if r.steps++; r.steps%(1<<12) == 0 {
-		r.task.Report(len(r.edges))
-	}
+	r.task.At(len(r.edges))
+	r.task.Step()
 }
 
 // watch reports progress as lines go by.

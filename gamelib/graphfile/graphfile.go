@@ -21,7 +21,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/grundybook/grundybook/gamelib"
@@ -76,7 +75,7 @@ func (o Options) Check() error {
 		}
 	}
 	if sep := separator(o.Separator); sep != nil {
-		if c, size := utf8.DecodeRuneInString(sep[0]); size != len(sep[0]) || unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("\"\r\n", c) {
+		if c, size := utf8.DecodeRuneInString(sep[0]); size != len(sep[0]) || isAlphanumeric(c) || strings.ContainsRune("\"\r\n", c) {
 			return fmt.Errorf("separator cannot be %q; give one punctuation mark, or tab, space, comma or semicolon", o.Separator)
 		}
 	}
@@ -202,7 +201,7 @@ func CSV(g *gamelib.Graph) string {
 		}
 		// Quotes go on more names than CSV needs, so that none reads as a
 		// comment, an arrow or the header.
-		if name == "from" || isPlaceholder(name) || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }) {
+		if name == "from" || isPlaceholder(name) || strings.ContainsFunc(name, func(c rune) bool { return !isAlphanumeric(c) && c != '_' }) {
 			name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 		}
 		names[i] = name

@@ -180,8 +180,7 @@ func groupLen(s string, i int) int {
 	default:
 		return 0
 	}
-	inWord := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
-	if before, _ := utf8.DecodeLastRuneInString(s[:i]); inWord(before) || before == '\'' {
+	if before, _ := utf8.DecodeLastRuneInString(s[:i]); isAlphanumeric(before) || before == '\'' {
 		return 0
 	}
 	for j := len(closing); j < len(rest); j++ {
@@ -189,7 +188,7 @@ func groupLen(s string, i int) int {
 			j++
 		} else if strings.HasPrefix(rest[j:], closing) {
 			// An apostrophe that guards a formula has no partner.
-			if after, _ := utf8.DecodeRuneInString(rest[j+len(closing):]); inWord(after) || closing == "'" && guarded(rest) {
+			if after, _ := utf8.DecodeRuneInString(rest[j+len(closing):]); isAlphanumeric(after) || closing == "'" && guarded(rest) {
 				return 0
 			}
 			return j + len(closing)

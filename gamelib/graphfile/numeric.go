@@ -191,6 +191,15 @@ func matrixNames(rows []row) []string {
 	return names
 }
 
+// matrixNodes adds the positions that a line above a matrix names.
+func (r *reader) matrixNodes(at int, names []string) error {
+	_, err := r.nodes(at, names)
+	if err == nil && len(r.names) != len(names) {
+		return errorAt(at, "the matrix has an empty or a repeated name")
+	}
+	return err
+}
+
 // parseMatrix reads a square of zeros and ones, with or without names along
 // its top and side, if the file is one or must be.
 func (r *reader) parseMatrix(t *table) (done bool, err error) {
@@ -211,25 +220,18 @@ func (r *reader) parseMatrix(t *table) (done bool, err error) {
 		names, side := matrixNames(body), 1
 		if names != nil && (len(names) > 2 || must || body[0].cells[0] == "") {
 			body = body[1:]
-			if _, err := r.nodes(rows[top].number, names); err != nil {
-				return true, err
-			}
-			if len(r.names) != len(names) {
-				return true, errorAt(rows[top].number, "the matrix has an empty or a repeated name")
-			}
+			err = r.matrixNodes(rows[top].number, names)
 		} else if side = 0; (len(body) > 2 || must) && !slices.ContainsFunc(body, func(o row) bool { return len(o.cells) != len(body) || !isEntries(o.cells) }) {
 			if top > 0 && len(rows[top-1].cells) == len(body) {
-				if _, err := r.nodes(rows[top-1].number, rows[top-1].cells); err != nil {
-					return true, err
-				}
-				if len(r.names) != len(body) {
-					return true, errorAt(rows[top-1].number, "the matrix has an empty or a repeated name")
-				}
-			} else if err := r.numberedNodes(body[0].number, len(body), 1); err != nil {
-				return true, err
+				err = r.matrixNodes(rows[top-1].number, rows[top-1].cells)
+			} else {
+				err = r.numberedNodes(body[0].number, len(body), 1)
 			}
 		} else {
 			continue
+		}
+		if err != nil {
+			return true, err
 		}
 		if !must {
 			r.note(body[0].number, "these %d rows were read as a matrix, with moves from a row to a column; %s or %s reads them otherwise", len(body), r.option("input", "edges"), r.option("input", "adjacency"))

@@ -90,12 +90,8 @@ func encode(game string, v Values) []byte {
 	b = le.AppendUint32(b, uint32(v.Width()))
 	b = le.AppendUint64(b, uint64(v.Len()))
 	b = append(b, v.U8...)
-	for _, x := range v.U16 {
-		b = le.AppendUint16(b, x)
-	}
-	for _, x := range v.U32 {
-		b = le.AppendUint32(b, x)
-	}
+	b, _ = binary.Append(b, le, v.U16) // only a type of no fixed size is an error
+	b, _ = binary.Append(b, le, v.U32)
 	sum := sha256.Sum256(b)
 	return append(b, sum[:]...)
 }
@@ -166,21 +162,18 @@ func decode(data []byte, game string) (Values, error) {
 		return Values{}, errDamaged
 	}
 	var v Values
+	var err error
 	switch width {
 	case 1:
 		v.U8 = b
 	case 2:
 		v.U16 = make([]uint16, heaps)
-		for n := range v.U16 {
-			v.U16[n] = le.Uint16(b[2*n:])
-		}
+		_, err = binary.Decode(b, le, v.U16)
 	case 4:
 		v.U32 = make([]uint32, heaps)
-		for n := range v.U32 {
-			v.U32[n] = le.Uint32(b[4*n:])
-		}
+		_, err = binary.Decode(b, le, v.U32)
 	default:
-		return Values{}, errDamaged
+		err = errDamaged
 	}
-	return v, nil
+	return v, err
 }
