@@ -28,7 +28,7 @@ func Hackenbush(g hackenbush.Graph, cuts ...[2]int) *Figure {
 		alt += " Marked for cutting: " + caption.List(cuts, 20) + "."
 	}
 	f := diagram("A Hackenbush drawing of "+caption.Count(len(edges), "edge"), alt, b.Width, b.Height+8, func(p pen) {
-		at := func(pt vg.Point) vg.Point { return p.at(float64(pt.X), float64(pt.Y)) }
+		at := func(pt layout.Point) vg.Point { return p.at(pt.X, pt.Y) }
 		p.rect(0, b.Height, b.Width, b.Height+8, look{fill: palette.Faint})
 		var paths [2]vg.Path
 		for i, c := range b.Curves {

@@ -111,11 +111,7 @@ func Hackenbush(g hackenbush.Graph) *Board {
 	f.Backdrop = f.ids(segment(0, zoomed(b.Height), zoomed(b.Width), zoomed(b.Height)).stroked(palette.Ink, 3))
 	var lines []shape
 	for _, c := range b.Curves {
-		var points []layout.Point
-		for _, p := range c {
-			points = append(points, layout.Point{X: float64(p.X), Y: float64(p.Y)})
-		}
-		lines = append(lines, curve(points))
+		lines = append(lines, curve(c[:]))
 	}
 	// A position is a set of edges, one to a bit.
 	gather(f, standing(edges, 1<<len(edges)-1), func(set int) (shapes []shape) {
@@ -127,7 +123,7 @@ func Hackenbush(g hackenbush.Graph) *Board {
 			shapes = append(shapes, lines[i].stroked(palette.Green, 5))
 			for _, v := range e {
 				at := b.Places[v]
-				joint := shape{kind: disc, x: zoomed(float64(at.X)), y: zoomed(float64(at.Y)), w: 22, h: 22}
+				joint := shape{kind: disc, x: zoomed(at.X), y: zoomed(at.Y), w: 22, h: 22}
 				joint = joint.filled(palette.Paper).saying("%d", v)
 				if v != hackenbush.Ground && !slices.Contains(joints, joint) {
 					joints = append(joints, joint)

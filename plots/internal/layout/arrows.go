@@ -6,6 +6,7 @@ import (
 )
 
 func (p Point) plus(q Point) Point    { return Point{p.X + q.X, p.Y + q.Y} }
+func (p Point) minus(q Point) Point   { return Point{p.X - q.X, p.Y - q.Y} }
 func (p Point) times(k float64) Point { return Point{p.X * k, p.Y * k} }
 func (p Point) toward(q Point, t float64) Point {
 	return Point{p.X + (q.X-p.X)*t, p.Y + (q.Y-p.Y)*t}
@@ -74,12 +75,15 @@ func (d *Drawing) add(from, to int, curve []Point) {
 	d.trim(curve, to, 1)
 	tip := curve[0]
 	d.trim(curve, to, 7)
-	way := curve[0].plus(tip.times(-1))
+	way := curve[0].minus(tip)
 	way = way.times(1 / max(1e-9, math.Hypot(way.X, way.Y)))
 	base, side := tip.plus(way.times(8)), Point{-way.Y, way.X}.times(3.4)
 	slices.Reverse(curve)
-	d.Arrows = append(d.Arrows, Arrow{from, to, curve, [3]Point{tip, base.plus(side), base.plus(side.times(-1))}})
+	d.Arrows = append(d.Arrows, Arrow{from, to, curve, [3]Point{tip, base.plus(side), base.minus(side)}})
 }
+
+// whole rounds a length up to whole pixels, forgiving rounding errors.
+func whole(length float64) float64 { return math.Ceil(length - 0.01) }
 
 // frame moves the drawing to the origin and measures it, leaving a margin for
 // badges on the nodes.
@@ -101,7 +105,7 @@ func (d *Drawing) frame() {
 			}
 		}
 	}
-	d.Width, d.Height = math.Ceil(hi.X-lo.X-0.01)+2*margin, math.Ceil(hi.Y-lo.Y-0.01)+2*margin
+	d.Width, d.Height = whole(hi.X-lo.X)+2*margin, whole(hi.Y-lo.Y)+2*margin
 	shift := func(points []Point) {
 		for i, p := range points {
 			points[i] = Point{p.X - lo.X + margin, p.Y - lo.Y + margin}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-
 	"github.com/grundybook/grundybook/gamelib/hackenbush"
 )
 
@@ -16,15 +14,15 @@ func Ordered(e [2]int) [2]int { return [2]int{min(e[0], e[1]), max(e[0], e[1])} 
 type Bush struct {
 	Width, Height float64
 	Vertices      []int // without the ground
-	Places        map[int]vg.Point
-	Curves        [][4]vg.Point // one for each edge
+	Places        map[int]Point
+	Curves        [][4]Point // one for each edge
 }
 
 // Grow puts each vertex at its distance from the ground, centred under the
 // vertices first reached from it. Edges outside that tree bend to stay clear.
 func Grow(edges [][2]int) *Bush {
 	const across, up, edge = 52, 48, 16
-	b := &Bush{Places: map[int]vg.Point{}}
+	b := &Bush{Places: map[int]Point{}}
 	children, copies := map[int][]int{}, map[[2]int]int{}
 	depth := map[int]int{hackenbush.Ground: 0}
 	for queue := []int{hackenbush.Ground}; len(queue) > 0; queue = queue[1:] {
@@ -40,7 +38,7 @@ func Grow(edges [][2]int) *Bush {
 	for _, e := range edges {
 		copies[Ordered(e)]++
 	}
-	var next vg.Length
+	var next float64
 	var place func(v int)
 	place = func(v int) {
 		x := next
@@ -52,14 +50,14 @@ func Grow(edges [][2]int) *Bush {
 			}
 			x = (b.Places[kids[0]].X + b.Places[kids[len(kids)-1]].X) / 2
 		}
-		b.Places[v] = vg.Point{X: x, Y: -up * vg.Length(depth[v])}
+		b.Places[v] = Point{X: x, Y: -up * float64(depth[v])}
 	}
 	for _, v := range children[hackenbush.Ground] {
 		place(v)
 	}
 	// A vertex with several edges coming up to it, and nothing beside it, goes between them.
 	for _, v := range b.Vertices {
-		var sum, below vg.Length
+		var sum, below float64
 		for e := range copies {
 			if i := slices.Index(e[:], v); i >= 0 && depth[v] > 1 && depth[e[1-i]] == depth[v]-1 {
 				sum, below = sum+b.Places[e[1-i]].X, below+1
@@ -72,56 +70,56 @@ func Grow(edges [][2]int) *Bush {
 	drawn := map[[2]int]int{}
 	for _, e := range edges {
 		e = Ordered(e)
-		k := vg.Length(drawn[e])
+		k := float64(drawn[e])
 		drawn[e]++
 		from, to := b.Places[e[0]], b.Places[e[1]]
 		if e[0] == hackenbush.Ground {
-			if from = (vg.Point{X: to.X}); e[1] == hackenbush.Ground {
+			if from = (Point{X: to.X}); e[1] == hackenbush.Ground {
 				from.X, next = next, next+across
 				to = from
 			}
 		}
 		if e[0] == e[1] {
 			// Loops fan out from straight up, or from the side if something stands there.
-			turn := float64(k) * 1.1
+			turn := k * 1.1
 			if e[0] == hackenbush.Ground {
 				turn = 0
 			} else if len(children[e[0]]) > 0 {
 				turn += 1.5
 			}
-			ray := func(a float64) vg.Point {
-				return from.Add(vg.Point{X: vg.Length(58 * math.Sin(a)), Y: vg.Length(-58 * math.Cos(a))})
+			ray := func(a float64) Point {
+				return from.plus(Point{X: 58 * math.Sin(a), Y: -58 * math.Cos(a)})
 			}
-			b.Curves = append(b.Curves, [4]vg.Point{from, ray(turn - 0.62), ray(turn + 0.62), to})
+			b.Curves = append(b.Curves, [4]Point{from, ray(turn - 0.62), ray(turn + 0.62), to})
 			continue
 		}
-		way := to.Sub(from)
-		length := vg.Length(math.Hypot(float64(way.X), float64(way.Y)))
-		bow := (k - vg.Length(copies[e]-1)/2) * min(28, 60/vg.Length(copies[e]))
+		way := to.minus(from)
+		length := math.Hypot(way.X, way.Y)
+		bow := (k - float64(copies[e]-1)/2) * min(28, 60/float64(copies[e]))
 		if between := func(v int) bool {
 			p := b.Places[v]
 			return p.Y == from.Y && (p.X-from.X)*(p.X-to.X) < 0
 		}; way.Y == 0 && slices.ContainsFunc(b.Vertices, between) {
 			bow = (30 + 12*k) * -way.X / length
 		}
-		side := vg.Point{X: -way.Y, Y: way.X}.Scale(bow / length)
-		b.Curves = append(b.Curves, [4]vg.Point{from, from.Add(way.Scale(0.25)).Add(side),
-			from.Add(way.Scale(0.75)).Add(side), to})
+		side := Point{X: -way.Y, Y: way.X}.times(bow / length)
+		b.Curves = append(b.Curves, [4]Point{from, from.plus(way.times(0.25)).plus(side),
+			from.plus(way.times(0.75)).plus(side), to})
 	}
-	var lo, hi vg.Point
+	var lo, hi Point
 	for _, c := range b.Curves {
-		for _, p := range []vg.Point{c[0], c[3], c[0].Add(c[3]).Add(c[1].Add(c[2]).Scale(3)).Scale(1.0 / 8)} {
-			lo, hi.X = vg.Point{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}, max(hi.X, p.X)
+		for _, p := range []Point{c[0], c[3], c[0].plus(c[3]).plus(c[1].plus(c[2]).times(3)).times(1.0 / 8)} {
+			lo, hi.X = Point{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}, max(hi.X, p.X)
 		}
 	}
-	shift := vg.Point{X: whole(2*edge - lo.X), Y: whole(edge - lo.Y)}
-	b.Width, b.Height = float64(whole(hi.X+shift.X+2*edge)), float64(shift.Y)
+	shift := Point{X: whole(2*edge - lo.X), Y: whole(edge - lo.Y)}
+	b.Width, b.Height = whole(hi.X+shift.X+2*edge), shift.Y
 	for v, p := range b.Places {
-		b.Places[v] = p.Add(shift)
+		b.Places[v] = p.plus(shift)
 	}
 	for i, c := range b.Curves {
 		for j, p := range c {
-			b.Curves[i][j] = p.Add(shift)
+			b.Curves[i][j] = p.plus(shift)
 		}
 	}
 	return b
@@ -129,21 +127,19 @@ func Grow(edges [][2]int) *Bush {
 
 // slide moves v and all that stands on it sideways, unless they would crowd
 // another vertex.
-func (b *Bush) slide(v int, by vg.Length, children map[int][]int) {
+func (b *Bush) slide(v int, by float64, children map[int][]int) {
 	moving := []int{v}
 	for i := 0; i < len(moving); i++ {
 		moving = append(moving, children[moving[i]]...)
 	}
 	for _, m := range moving {
 		for _, w := range b.Vertices {
-			if gap := b.Places[m].Sub(b.Places[w]); gap.Y == 0 && max(gap.X+by, -gap.X-by) < 40 && !slices.Contains(moving, w) {
+			if gap := b.Places[m].minus(b.Places[w]); gap.Y == 0 && max(gap.X+by, -gap.X-by) < 40 && !slices.Contains(moving, w) {
 				return
 			}
 		}
 	}
 	for _, m := range moving {
-		b.Places[m] = b.Places[m].Add(vg.Point{X: by})
+		b.Places[m] = b.Places[m].plus(Point{X: by})
 	}
 }
-
-func whole(l vg.Length) vg.Length { return vg.Length(math.Ceil(float64(l) - 0.01)) }

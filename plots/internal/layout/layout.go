@@ -208,7 +208,7 @@ func (d *Drawing) layers(next [][]int, level []int, levels int) {
 		curve := smooth(points)
 		if len(points) == 2 && slices.Contains(next[r.to], r.from) {
 			// The two arrows between a pair bow apart.
-			way := points[1].plus(points[0].times(-1))
+			way := points[1].minus(points[0])
 			side := Point{-way.Y, way.X}.times(14 / math.Hypot(way.X, way.Y))
 			curve[1], curve[2] = curve[1].plus(side), curve[2].plus(side)
 		}
