@@ -93,9 +93,7 @@ type stress struct {
 func newStress(solution, bruteForce any, in Inputs) *stress {
 	f, err := smallcases.NewFunc(solution)
 	brute, bruteErr := smallcases.NewFunc(bruteForce)
-	if err := errors.Join(err, bruteErr); err != nil {
-		panic(fault.Argument("%v", err))
-	}
+	fault.Must(errors.Join(err, bruteErr))
 	switch {
 	case f.Arity != 0 && brute.Arity != 0 && f.Arity != brute.Arity:
 		panic(fault.Argument("the solution takes %d numbers, and the brute force %d", f.Arity, brute.Arity))
@@ -137,11 +135,7 @@ func (s *stress) fails(p []int, agreed *int) bool {
 
 func (s *stress) expected(p []int) (want any, refused bool) {
 	defer smallcases.Blame("the brute force", &p)
-	var refusal *ArgumentError
-	err := Try(func() { want = s.bruteForce.Call(p) })
-	if err != nil && !errors.As(err, &refusal) {
-		panic(err)
-	}
+	err := fault.Catch[*ArgumentError](func() { want = s.bruteForce.Call(p) })
 	return want, err != nil
 }
 

@@ -14,14 +14,10 @@ import (
 // a rule, or a game on single heaps, on pairs of numbers or on a row of heaps.
 // A row is taken to have three.
 func (g *Game) Formulas(misere bool) (r *formula.Result, err error) {
-	failure := gamelib.Try(func() {
-		if r = g.formulas(misere); r == nil {
-			err = fmt.Errorf("a position of %s is not a fixed count of numbers, as a formula needs; "+
-				"write the game as a rule, such as (a, b) -> (a-k, b); (a, b-k)", g.name)
-		}
-	})
-	if failure != nil {
-		return nil, failure
+	err = gamelib.Try(func() { r = g.formulas(misere) })
+	if err == nil && r == nil {
+		err = fmt.Errorf("a position of %s is not a fixed count of numbers, as a formula needs; "+
+			"write the game as a rule, such as (a, b) -> (a-k, b); (a, b-k)", g.name)
 	}
 	return r, err
 }

@@ -78,9 +78,7 @@ func zeros(values heapgame.Values, yield func([]int)) {
 }
 
 func valuesBy(bounds []int, limit int, value func(position []int) int) []int {
-	if grid.Volume(bounds) > limit {
-		panic(fault.Limit("positions", limit, "try a smaller bound"))
-	}
+	fault.AtMost(grid.Volume(bounds), limit, "positions", "try a smaller bound")
 	values, position := make([]int, grid.Volume(bounds)), make([]int, len(bounds))
 	budget := walk.Start("finding values", len(values))
 	defer budget.End()

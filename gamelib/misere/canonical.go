@@ -57,9 +57,7 @@ func FormOf(options ...Form) Form {
 	options = slices.Compact(slices.SortedFunc(slices.Values(options), compareForms))
 	var g Form
 	for _, o := range options {
-		if o.Day() >= maxDay {
-			panic(fault.Limit("moves in a row, in a canonical form", maxDay, ""))
-		}
+		fault.AtMost(o.Day()+1, maxDay, "moves in a row, in a canonical form", "")
 		n := g.node()
 		g = Form{unique.Make(formNode{o, g, o.Day() + 1, n.count + 1, (n.count == 0 || n.loses) && o.Wins()})}
 	}
@@ -111,9 +109,7 @@ func BornBy(day int) []Form {
 	if day < 0 {
 		panic(fault.Argument("there is no day %d", day))
 	}
-	if day > 4 {
-		panic(fault.Limit("days", 4, "millions of games are born on day 5"))
-	}
+	fault.AtMost(day, 4, "days", "millions of games are born on day 5")
 	forms := []Form{{}}
 	for range day {
 		older := slices.Clone(forms)

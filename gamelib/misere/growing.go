@@ -1,7 +1,6 @@
 package misere
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/grundybook/grundybook/gamelib"
@@ -80,11 +79,7 @@ func (w *growing[P]) run(effort, total int, work func(b *walk.Budget, add func(P
 		}
 		return part, known
 	}
-	w.last.Stopped = gamelib.Try(func() { work(budget, func(p P) { fold.Result(p) }) })
-	if err := w.last.Stopped; err != nil && !errors.As(err, new(*gamelib.LimitError)) {
-		w.last.Stopped = nil
-		panic(err)
-	}
+	w.last.Stopped = fault.Catch[*gamelib.LimitError](func() { work(budget, func(p P) { fold.Result(p) }) })
 }
 
 func (w *growing[P]) addStars(spend func(int)) {

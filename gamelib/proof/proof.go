@@ -92,9 +92,7 @@ func Prove(c Claim) *Result {
 	if err == nil {
 		r.answer, err = prover.Prove(q)
 	}
-	if err != nil {
-		panic(fault.Argument("%v", err))
-	}
+	fault.Must(err)
 	return r
 }
 
@@ -145,9 +143,7 @@ func (r *Result) Reason() string { return r.answer.Reason }
 // theorem returns what was proved, having checked that the numbers are a position.
 func (r *Result) theorem(position []int) *verify.Theorem {
 	t := r.mustBeProved()
-	if err := prover.CheckPosition(t, position); err != nil {
-		panic(err)
-	}
+	fault.Must(prover.CheckPosition(t, position))
 	return t
 }
 
@@ -187,8 +183,6 @@ func (r *Result) WinningMoves(position ...int) [][]int {
 func (r *Result) Matches(condition string) bool {
 	t := r.mustBeProved()
 	e, err := r.rule.ParseCondition(condition)
-	if err != nil {
-		panic(fault.Argument("%v", err))
-	}
+	fault.Must(err)
 	return prover.Describes(t, e)
 }

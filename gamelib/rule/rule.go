@@ -63,9 +63,7 @@ func (r *Rule) Notes() []string { return slices.Clone(r.tree.Notes) }
 // division by zero in a move is the same error, from the question that meets it.
 func Game[P comparable](text string) *gamelib.Game[P] {
 	r, err := Parse(text)
-	if err != nil {
-		panic(err)
-	}
+	fault.Must(err)
 	for _, note := range r.tree.Notes {
 		fmt.Fprintln(os.Stderr, "note:", note)
 	}

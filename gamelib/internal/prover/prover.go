@@ -150,10 +150,7 @@ func (p *prover) misereSums() (a Answer, err error) {
 	return a, nil
 }
 
-func isCycle(err error) bool {
-	var cycle *gamelib.CycleError
-	return errors.As(err, &cycle)
-}
+func isCycle(err error) bool { return errors.As(err, new(*gamelib.CycleError)) }
 
 // findCycle returns a cycle that the smallest positions lead to, or nil. It asks
 // for their values, since those follow every move.

@@ -49,9 +49,7 @@ type lister func(p []int, spend func(int), to func(parts []int))
 // OfText returns the game of a rule, or panics if the text is not one.
 func OfText(text string) *Game {
 	r, err := notation.Parse(text)
-	if err != nil {
-		panic(fault.Argument("%v", err))
-	}
+	fault.Must(err)
 	d := textgame.Describe(r)
 	switch len(r.Names) {
 	case 1:

@@ -1,13 +1,13 @@
 package subject
 
 import (
-	"errors"
 	"math"
 	"runtime"
 	"slices"
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/describe"
+	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/heaps"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
@@ -81,7 +81,7 @@ func (g *Game) tabulate(side, numbers int, entry func(p []int) int) ([]int, int)
 			panic(r)
 		}
 	}()
-	err := gamelib.Try(func() {
+	err := fault.Catch[*gamelib.LimitError](func() {
 		for i := range size {
 			for k, rest := numbers-1, i; k >= 0; k-- {
 				p[k], rest = rest%side, rest/side
@@ -90,11 +90,10 @@ func (g *Game) tabulate(side, numbers int, entry func(p []int) int) ([]int, int)
 			table = append(table, entry(p))
 		}
 	})
-	var limit *gamelib.LimitError
 	switch {
 	case err == nil:
 		return table, side
-	case !errors.As(err, &limit) || len(table) < leastSide || side <= leastSide:
+	case len(table) < leastSide || side <= leastSide:
 		panic(err)
 	case numbers == 1:
 		return table, len(table)
