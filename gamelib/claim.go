@@ -101,7 +101,7 @@ func tryClaim(claim func([]int) bool, p []int) bool {
 // String gives the counterexample, or says how far the check looked.
 func (v *Verdict) String() string {
 	if v.Holds {
-		return fmt.Sprintf("No counterexample in %s: %s.", count(v.Checked, "case"), v.Scope)
+		return fmt.Sprintf("No counterexample in %s: %s.", numbers.Count(v.Checked, "case"), v.Scope)
 	}
 	return fmt.Sprintf("False. The smallest counterexample is %s, found in case %d of trying %s.",
 		numbers.Label(v.Counterexample), v.Checked, v.Scope)

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Graph is a directed graph with named nodes, read as a game: a token stands
@@ -69,7 +69,7 @@ func (g *Graph) Link(from, to int) {
 
 func (g *Graph) checkNode(i int) {
 	if i < 0 || i >= len(g.names) {
-		panic(fault.Argument("there is no node number %d in a graph of %s", i, count(len(g.names), "node")))
+		panic(fault.Argument("there is no node number %d in a graph of %s", i, numbers.Count(len(g.names), "node")))
 	}
 }
 
@@ -298,7 +298,7 @@ func addMexRow(t *Table, name string, options []string, values []int) {
 // String lists the successors of each of the first 50 nodes.
 func (g *Graph) String() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s, %s", count(g.Len(), "node"), count(g.Edges(), "edge"))
+	fmt.Fprintf(&b, "%s, %s", numbers.Count(g.Len(), "node"), numbers.Count(g.Edges(), "edge"))
 	for i, name := range g.names[:min(g.Len(), 50)] {
 		b.WriteString("\n" + name)
 		sep := " → "
@@ -311,11 +311,4 @@ func (g *Graph) String() string {
 		b.WriteString("\n…")
 	}
 	return b.String()
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

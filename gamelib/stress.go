@@ -230,7 +230,7 @@ func (s *stress) minimise() {
 // String gives the failing input with both answers, or says what was tried.
 func (r *StressResult) String() string {
 	if r.Passed {
-		text := fmt.Sprintf("No difference in %s: %v", count(r.Exhaustive+r.Random, "case"), r.small)
+		text := fmt.Sprintf("No difference in %s: %v", numbers.Count(r.Exhaustive+r.Random, "case"), r.small)
 		if r.Random > 0 {
 			text += fmt.Sprintf(", and %d drawn from %v", r.Random, r.all)
 		}

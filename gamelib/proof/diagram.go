@@ -9,8 +9,8 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/automaton"
-	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/prover"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // The largest automaton that is drawn, and the most arrows that are listed.
@@ -138,22 +138,22 @@ type Trace struct {
 // position's value beside it.
 func (r *Result) Trace(position ...int) *Trace {
 	t, d := r.theorem(position), r.Diagram()
-	numbers, outcome := slices.Clone(position), "so the mover wins"
+	read, outcome := slices.Clone(position), "so the mover wins"
 	if prover.Loses(t, position) {
 		outcome = "so the mover loses"
 	}
 	if r.aboutValues() {
-		numbers = append(numbers, prover.Value(t, position))
-		outcome = fmt.Sprint("so the nim-value is ", numbers[len(position)])
+		read = append(read, prover.Value(t, position))
+		outcome = fmt.Sprint("so the nim-value is ", read[len(position)])
 	}
 	header := []string{"place"}
 	for i, name := range d.tracks {
-		header = append(header, fmt.Sprintf("%s = %d", name, numbers[i]))
+		header = append(header, fmt.Sprintf("%s = %d", name, read[i]))
 	}
-	title := fmt.Sprintf("%s in %v", notation.Format(position), d.numeration)
+	title := fmt.Sprintf("%s in %v", numbers.Label(position), d.numeration)
 	table := gamelib.NewTable(title, append(header, "state")...)
-	table.Rows = append(table.Rows, slices.Concat([]string{"start"}, make([]string, len(numbers)), []string{"0"}))
-	word, places := d.numeration.Word(numbers), d.numeration.Weights()
+	table.Rows = append(table.Rows, slices.Concat([]string{"start"}, make([]string, len(read)), []string{"0"}))
+	word, places := d.numeration.Word(read), d.numeration.Weights()
 	state := 0
 	d.path = []int{state}
 	for i, letter := range word {
@@ -184,7 +184,7 @@ func (t *Trace) HTML() string {
 
 // description is the drawing in words, escaped.
 func (d *Diagram) description() string {
-	text := fmt.Sprintf("An automaton of %s in %v. %s", count(d.machine.States(), "state"), d.numeration, d.legend())
+	text := fmt.Sprintf("An automaton of %s in %v. %s", numbers.Count(d.machine.States(), "state"), d.numeration, d.legend())
 	if d.path != nil {
 		text += fmt.Sprintf(" The way through the states %v is marked.", d.path)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/prover"
 	"github.com/grundybook/grundybook/gamelib/internal/verify"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A step is one part of a proof as a reader sees it.
@@ -45,7 +46,7 @@ func (r *Result) verdict() string {
 		return "Not proved: " + r.answer.Reason + "."
 	}
 	return fmt.Sprintf("It is false that %s. The smallest counterexample is %s%s.",
-		r.statement(), notation.Format(r.answer.Counterexample), r.mistake())
+		r.statement(), numbers.Label(r.answer.Counterexample), r.mistake())
 }
 
 // mistake says what the claim makes of its counterexample.
@@ -75,7 +76,7 @@ func (r *Result) mistake() string {
 func (r *Result) steps() []step {
 	t := r.answer.Theorem
 	machine := fmt.Sprintf("an automaton of %s, which reads %s in %v, most significant digit first%s",
-		count(r.shown().States(), "state"), strings.Join(r.tracks(), ", "), t.Game().Space.Numeration,
+		numbers.Count(r.shown().States(), "state"), strings.Join(r.tracks(), ", "), t.Game().Space.Numeration,
 		weights(t.Game().Space.Numeration))
 	ends := step{"Play ends", r.ending()}
 	checked := step{"How it was checked", "The moves are automata too, so the positions that break a step are an " +
@@ -102,23 +103,16 @@ func (r *Result) steps() []step {
 	lost, won := prover.Examples(t)
 	if won != nil {
 		if moves, _ := prover.MovesTo(t, won, 0, 1); len(moves) > 0 {
-			first += fmt.Sprintf(" The smallest case is %s → %s.", notation.Format(won), notation.Format(moves[0]))
+			first += fmt.Sprintf(" The smallest case is %s → %s.", numbers.Label(won), numbers.Label(moves[0]))
 		}
 	}
 	if lost != nil {
-		second += fmt.Sprintf(" The smallest such position with a move is %s.", notation.Format(lost))
+		second += fmt.Sprintf(" The smallest such position with a move is %s.", numbers.Label(lost))
 	}
 	return []step{
 		{"The set L", "It is the positions that are accepted by " + machine + "."},
 		ends, {"Step 1", first}, {"Step 2", second}, checked,
 	}
-}
-
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
 }
 
 func weights(n automaton.Numeration) string {

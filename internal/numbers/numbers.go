@@ -172,3 +172,11 @@ func Label(position []int) string {
 	}
 	return "(" + Join(position, ", ") + ")"
 }
+
+// Count writes "1 heap" or "3 heaps".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -2,6 +2,7 @@ package numbers
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,4 +33,11 @@ func TestSet(t *testing.T) {
 		"1..7": "over the limit", "1..1e18": "over the limit", "5..1": "equal steps", "1,3,...,8": "equal steps",
 		"1,2,4,...,8": "equal steps", "1,3,...": "both its ends", "..3": "both its ends", "1,-2": "negative",
 	})
+}
+
+func TestLabelsAndCounts(t *testing.T) {
+	got := []string{Label(nil), Label([]int{7}), Label([]int{1, -2}), Count(0, "heap"), Count(1, "heap")}
+	if want := []string{"()", "7", "(1, -2)", "0 heaps", "1 heap"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

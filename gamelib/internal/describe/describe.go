@@ -5,20 +5,18 @@ package describe
 
 import (
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
-	"github.com/grundybook/grundybook/internal/memory"
 )
 
 // A Slot is embedded in every gamelib.Game, to which it adds nothing exported.
 type Slot struct {
 	description any
 	rule        any // a *walk.Rule
-	stamp       *memory.Stamp
 	fixed       *bool
 }
 
 // NewSlot returns the slot of a game with the given rule.
 func NewSlot[P comparable](r *walk.Rule[P]) Slot {
-	return Slot{rule: r, stamp: r.Stamp, fixed: &r.Fixed}
+	return Slot{rule: r, fixed: &r.Fixed}
 }
 
 func (s *Slot) slot() *Slot { return s }
@@ -50,9 +48,6 @@ func Of[D any](g Game) (D, bool) {
 // Rule returns g's rule as a walk takes it. A solver that remembers anything
 // begins each question with [walk.Rule.Era], and forgets if that has changed.
 func Rule[P comparable](g Game) *walk.Rule[P] { return g.slot().rule.(*walk.Rule[P]) }
-
-// Stamp returns the stamp by which a host makes g forget.
-func Stamp(g Game) *memory.Stamp { return g.slot().stamp }
 
 // Outcomes is the ability to find who wins without calling the rule.
 type Outcomes interface {

@@ -30,6 +30,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/shape"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // MaxOutcomes is the most positions in a table of outcomes.
@@ -214,7 +215,7 @@ func (s *Solver) admit(bounds []int, most int, what string) int {
 	}
 	volume := Volume(bounds)
 	if volume > most {
-		asked := notation.Format(bounds)
+		asked := numbers.Label(bounds)
 		panic(fault.Limit("positions in a table of "+what, most, "all those below %s were asked for", asked))
 	}
 	return volume

@@ -8,6 +8,8 @@
 // number of goroutines may share one.
 package notation
 
+import "slices"
+
 // MaxNumbers is the most numbers that a position may have.
 const MaxNumbers = 8
 
@@ -157,4 +159,19 @@ func (r *Rule) Splits() bool {
 		}
 	}
 	return false
+}
+
+// Walk is [Expr.Walk] for every expression of r.
+func (r *Rule) Walk(visit func(*Expr)) {
+	r.Where.Walk(visit)
+	for _, m := range r.Moves {
+		m.If.Walk(visit)
+		for _, v := range m.Vars {
+			v.Lo.Walk(visit)
+			v.Hi.Walk(visit)
+		}
+		for _, e := range slices.Concat(m.Parts...) {
+			e.Walk(visit)
+		}
+	}
 }

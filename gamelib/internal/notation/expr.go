@@ -333,26 +333,18 @@ func Over(names ...string) *Rule { return &Rule{Names: names} }
 // scope returns a rule with the names of r, for the parser to write notes in.
 func (r *Rule) scope() *Rule { return &Rule{Names: r.Names, Lets: r.Lets} }
 
-func (p *parser) finish() {
+// skipBlank passes over semicolons and empty lines.
+func (p *parser) skipBlank() {
 	for p.take(";", newline) {
 	}
-	p.expect(end, "an operator or the end")
-}
-
-// ParseExpr reads a number that depends on the position and the lets of r.
-func (r *Rule) ParseExpr(text string) (*Expr, error) {
-	return read(text, r.scope(), func(p *parser) *Expr {
-		e := p.integer()
-		p.finish()
-		return e
-	})
 }
 
 // ParseCondition reads a condition on the position and the lets of r.
 func (r *Rule) ParseCondition(text string) (*Expr, error) {
 	return read(text, r.scope(), func(p *parser) *Expr {
 		e := p.condition()
-		p.finish()
+		p.skipBlank()
+		p.expect(end, "an operator or the end")
 		return e
 	})
 }
@@ -376,8 +368,7 @@ func (p *parser) separator() bool {
 	if p.peek().kind != end && !p.take(";", newline) {
 		p.unexpected(`an operator, "if", ";" or the end`)
 	}
-	for p.take(";", newline) {
-	}
+	p.skipBlank()
 	return p.peek().kind != end
 }
 

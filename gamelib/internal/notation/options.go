@@ -3,8 +3,9 @@ package notation
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // MaxSlots is the most numbers and variables that one move may have in all.
@@ -18,19 +19,10 @@ type EvalError struct {
 }
 
 func (e *EvalError) Error() string {
-	return fmt.Sprintf("%v at position %s, in %s", e.Err, Format(e.Position), e.In)
+	return fmt.Sprintf("%v at position %s, in %s", e.Err, numbers.Label(e.Position), e.In)
 }
 
 func (e *EvalError) Unwrap() error { return e.Err }
-
-// Format writes a position as a rule does: 7, or (3, 5).
-func Format(position []int) string {
-	words := make([]string, len(position))
-	for i, n := range position {
-		words[i] = strconv.Itoa(n)
-	}
-	return tuple(words)
-}
 
 func tuple(words []string) string {
 	if len(words) == 1 {

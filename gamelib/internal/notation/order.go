@@ -49,11 +49,8 @@ func (p *parser) order(m Move) Move {
 }
 
 // leaves reports whether the name in a slot is used in what m leaves.
-func (m *Move) leaves(slot int) (used bool) {
-	for _, e := range slices.Concat(m.Parts...) {
-		e.Walk(func(e *Expr) { used = used || e.Op == Name && e.N == slot })
-	}
-	return used
+func (m *Move) leaves(slot int) bool {
+	return slices.ContainsFunc(slices.Concat(m.Parts...), func(e *Expr) bool { return e.Slots()>>slot&1 != 0 })
 }
 
 // samples returns some small positions, with and without zeros.

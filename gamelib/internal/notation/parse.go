@@ -48,8 +48,7 @@ const (
 // list. The ith of those takes the value fixed[i], and reading stops at the
 // first that has none.
 func (p *parser) lets(fixed []int) (choices []choice) {
-	for p.take(";", newline) {
-	}
+	p.skipBlank()
 	for p.take("let") {
 		for more := true; more; more = p.take(",") {
 			name := p.fresh("a name after let")
@@ -71,8 +70,7 @@ func (p *parser) lets(fixed []int) (choices []choice) {
 		if !p.take(";", newline) {
 			p.unexpected(`";" and then the rule`)
 		}
-		for p.take(";", newline) {
-		}
+		p.skipBlank()
 	}
 	return choices
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib/internal/describe"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // Of returns the rule of a game that was given as text.
@@ -249,7 +250,7 @@ func (c *Cursor) step() {
 func (c *Cursor) admit(i, lo, hi int) {
 	if lo <= hi && uint(hi-lo) >= MaxRange {
 		name := c.rule.Moves[c.index].Vars[i].Name
-		from := Format(c.position())
+		from := numbers.Label(c.position())
 		panic(fault.Limit("values of "+name+" to try", MaxRange, "the moves from %s were asked for", from))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/verify"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 const (
@@ -37,12 +38,12 @@ func findEnds(g *verify.Game) []verify.Measure {
 		}
 		s, ok := witness(g, stall)
 		if ok && slices.Equal(s.from, s.to) {
-			panic(giveUp{fault.Cycle(notation.Format(s.from))})
+			panic(giveUp{fault.Cycle(numbers.Label(s.from))})
 		}
 		if rises == "" {
 			rises = g.Rule.MoveString(stall.Move)
 			if ok {
-				rises += fmt.Sprintf(" (as in %s → %s)", notation.Format(s.from), notation.Format(s.to))
+				rises += fmt.Sprintf(" (as in %s → %s)", numbers.Label(s.from), numbers.Label(s.to))
 			}
 		}
 		samples = append(samples, s)
@@ -87,7 +88,7 @@ func witness(g *verify.Game, stall *verify.Stall) (s sample, ok bool) {
 // weights serve games that count up to a goal.
 func measureKinds(rule *notation.Rule) []func() []verify.Measure {
 	d, goal := len(rule.Names), 0
-	eachExpr(rule, func(e *notation.Expr) {
+	rule.Walk(func(e *notation.Expr) {
 		if e.Op == notation.Num {
 			goal = max(goal, e.N, -e.N)
 		}
@@ -160,19 +161,4 @@ func fit(candidates []verify.Measure, samples []sample, spend func(int)) (ends [
 		ends, samples = append(ends, candidates[best]), rest
 	}
 	return ends
-}
-
-// eachExpr walks every expression of a rule.
-func eachExpr(rule *notation.Rule, visit func(*notation.Expr)) {
-	rule.Where.Walk(visit)
-	for _, m := range rule.Moves {
-		m.If.Walk(visit)
-		for _, v := range m.Vars {
-			v.Lo.Walk(visit)
-			v.Hi.Walk(visit)
-		}
-		for _, e := range slices.Concat(m.Parts...) {
-			e.Walk(visit)
-		}
-	}
 }

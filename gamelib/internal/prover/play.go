@@ -9,6 +9,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/verify"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // ask runs a question about a proved game, on a copy with a budget of its own.
@@ -35,7 +36,7 @@ func Value(t *verify.Theorem, position []int) int {
 		value = g.Space.Least(g.Space.Some(at, func(v automaton.Var) bool { return v != verify.Value }))
 	})
 	if value == nil {
-		panic(fault.Limit("bits in a nim-value", 63, "at %s", notation.Format(position)))
+		panic(fault.Limit("bits in a nim-value", 63, "at %s", numbers.Label(position)))
 	}
 	return value[0]
 }
@@ -108,9 +109,9 @@ func CheckPosition(t *verify.Theorem, position []int) error {
 	case len(position) != len(g.Tracks):
 		return fault.Argument("a position is the numbers %s; %d were given", strings.Join(g.Rule.Names, ", "), len(position))
 	case slices.Min(position) < 0:
-		return fault.Argument("%s has a negative number", notation.Format(position))
+		return fault.Argument("%s has a negative number", numbers.Label(position))
 	case !g.Space.Has(g.Domain, position):
-		return fault.Argument("%s is not a position: the rule asks that %v", notation.Format(position), g.Rule.Where)
+		return fault.Argument("%s is not a position: the rule asks that %v", numbers.Label(position), g.Rule.Where)
 	}
 	return nil
 }
@@ -120,5 +121,5 @@ func Unlisted(some [][]int, limit int) error {
 	if len(some) < limit {
 		return fault.Limit("bits in a number", 63, "a winning move leaves a larger one")
 	}
-	return fault.Limit("winning moves in a list", limit, "one of them leaves %s", notation.Format(some[0]))
+	return fault.Limit("winning moves in a list", limit, "one of them leaves %s", numbers.Label(some[0]))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/subject"
 	"github.com/grundybook/grundybook/gamelib/internal/verify"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Question is a claim to prove, or with no claim a request to find one.
@@ -53,10 +54,10 @@ func Prove(q Question) (Answer, error) {
 	p := &prover{Question: q, meter: newMeter("looking for a proof", q.Steps)}
 	defer p.meter.end()
 	splits := slices.ContainsFunc(q.Rule.Moves, func(m notation.Move) bool { return len(m.Parts) > 1 })
+	p.solver = newSolver(q.Rule, q.Misere, q.Values || q.Cases != nil || splits, p.meter)
 	if splits && q.Misere {
 		return p.misereSums()
 	}
-	p.solver = newSolver(q.Rule, q.Misere, q.Values || q.Cases != nil || splits, p.meter)
 	if a, settled, err := p.scan(glance); settled {
 		return a, err
 	}
@@ -87,18 +88,7 @@ func Prove(q Question) (Answer, error) {
 // scan solves the smallest positions for so many steps. That may settle the
 // question, with a counterexample, a cycle or an error.
 func (p *prover) scan(steps int64) (a Answer, settled bool, err error) {
-	agree := 0
-	err = p.meter.attempt(steps, func() {
-		p.solver.bySum(func(position []int) bool {
-			if !p.claimFits(position, int(p.solver.solve(position))) {
-				a.Counterexample = slices.Clone(position)
-				return false
-			}
-			agree++
-			return true
-		})
-	})
-	p.agree = max(p.agree, agree)
+	err = p.meter.attempt(steps, func() { a.Counterexample = p.firstMistake(p.solver.solve) })
 	var bad *notation.EvalError
 	switch {
 	case isCycle(err):
@@ -109,14 +99,27 @@ func (p *prover) scan(steps int64) (a Answer, settled bool, err error) {
 	return a, err == nil, nil
 }
 
+// firstMistake returns the smallest position at which the claim differs from
+// solve, unless the budget ends first.
+func (p *prover) firstMistake(solve func(position []int) int32) []int {
+	agree := 0
+	for position := range p.solver.bySum {
+		if !p.claimFits(position, int(solve(position))) {
+			return slices.Clone(position)
+		}
+		agree++
+		p.agree = max(p.agree, agree)
+	}
+	return nil
+}
+
 // misereSums answers for misère play of a move that splits. No proof is in
 // reach, but a search of whole sums may find a small counterexample.
 func (p *prover) misereSums() (a Answer, err error) {
 	if p.Condition != nil {
 		game := subject.OfText(p.Rule.Text)
 		err = p.meter.attempt(glance/16, func() {
-			newSolver(p.Rule, true, false, p.meter).bySum(func(position []int) bool {
-				answer := 0
+			a.Counterexample = p.firstMistake(func(position []int) (answer int32) {
 				if err := gamelib.Try(func() {
 					if game.MisereWins(position) {
 						answer = 1
@@ -124,12 +127,7 @@ func (p *prover) misereSums() (a Answer, err error) {
 				}); err != nil {
 					panic(giveUp{err})
 				}
-				if !p.claimFits(position, answer) {
-					a.Counterexample = slices.Clone(position)
-					return false
-				}
-				p.agree++
-				return true
+				return answer
 			})
 		})
 	}
@@ -317,7 +315,7 @@ func Check(rule *notation.Rule, n automaton.Numeration, c verify.Certificate, st
 		a.Reason = "the certificate is rejected: " + failure.Why
 		if failure.At != nil {
 			if least := g.Space.Least(failure.At); least != nil {
-				a.Reason += ", at " + notation.Format(least)
+				a.Reason += ", at " + numbers.Label(least)
 			}
 		}
 	})

@@ -72,7 +72,7 @@ func numerations(rule *notation.Rule, splits bool) []automaton.Numeration {
 		add(automaton.Fibonacci)
 	}
 	addBase(3)
-	eachExpr(rule, func(e *notation.Expr) {
+	rule.Walk(func(e *notation.Expr) {
 		if e.Op == notation.Div && e.Y.Op == notation.Num {
 			addBase(e.Y.N)
 		}

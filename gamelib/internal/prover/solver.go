@@ -9,6 +9,8 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/automaton"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
+	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 const (
@@ -26,7 +28,7 @@ type solver struct {
 	meter          *meter
 	cursor         *notation.Cursor
 	known          automaton.Index
-	options        []int32
+	options        []int
 }
 
 func newSolver(rule *notation.Rule, misere, values bool, m *meter) *solver {
@@ -89,7 +91,7 @@ func (s *solver) solve(position []int) int32 {
 		if first, ok := waiting[key]; ok {
 			var names []string
 			for _, i := range line[first:] {
-				names = append(names, notation.Format(stack[i:i+d]))
+				names = append(names, numbers.Label(stack[i:i+d]))
 			}
 			panic(giveUp{fault.Cycle(names...)})
 		}
@@ -131,7 +133,7 @@ func (s *solver) try(position []int) (answer int32, unknown []int) {
 			}
 			sum ^= v
 		}
-		s.options = append(s.options, sum)
+		s.options = append(s.options, int(sum))
 		wins = sum == 0 && len(unknown) == before && !s.values
 		return !wins
 	})
@@ -141,32 +143,18 @@ func (s *solver) try(position []int) (answer int32, unknown []int) {
 	case unknown != nil || !s.values:
 		return 0, unknown
 	}
-	seen := make([]bool, len(s.options)+1)
-	for _, v := range s.options {
-		seen[min(int(v), len(s.options))] = int(v) < len(s.options)
-	}
-	return int32(slices.Index(seen, false)), nil
+	return int32(gamelib.Mex(s.options...)), nil
 }
 
 // bySum calls visit on every position, by rising sum and then in lexicographic
 // order, until it returns false or the budget runs out.
 func (s *solver) bySum(visit func(position []int) bool) {
-	position := make([]int, len(s.rule.Names))
-	var fill func(i, rest int) bool
-	fill = func(i, rest int) bool {
-		if i == len(position)-1 {
-			position[i] = rest
-			s.meter.spend(32)
-			return !s.holds(position) || visit(position)
+	d := len(s.rule.Names)
+	for position := range (smallcases.Space{Shortest: d, Longest: d, Max: 1 << 40}).All() {
+		s.meter.spend(32)
+		if s.holds(position) && !visit(position) {
+			return
 		}
-		for position[i] = 0; position[i] <= rest; position[i]++ {
-			if !fill(i+1, rest-position[i]) {
-				return false
-			}
-		}
-		return true
-	}
-	for sum := 0; fill(0, sum); sum++ {
 	}
 }
 

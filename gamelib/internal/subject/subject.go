@@ -203,7 +203,7 @@ func (g *Game) EachMove(p []int, budget *walk.Budget, to func(parts []int)) {
 		case nil:
 		case giveUp:
 			panic(fault.Argument("a move from %s leaves something other than %d natural numbers",
-				notation.Format(p), len(p)))
+				numbers.Label(p), len(p)))
 		default:
 			panic(r)
 		}
@@ -212,7 +212,7 @@ func (g *Game) EachMove(p []int, budget *walk.Budget, to func(parts []int)) {
 	g.each(p, budget.Spend, func(parts []int) {
 		budget.Step()
 		if moves++; moves > g.limit {
-			panic(fault.Adjustable("moves from one position", g.limit, "reached %s;", notation.Format(p)))
+			panic(fault.Adjustable("moves from one position", g.limit, "reached %s;", numbers.Label(p)))
 		}
 		to(parts)
 	})
@@ -251,21 +251,12 @@ func (g *Game) Constants() []int {
 	if g.Rule == nil {
 		return nil
 	}
-	exprs := []*notation.Expr{g.Rule.Where}
-	for _, m := range g.Rule.Moves {
-		exprs = append(append(exprs, m.If), slices.Concat(m.Parts...)...)
-		for _, v := range m.Vars {
-			exprs = append(exprs, v.Lo, v.Hi)
-		}
-	}
 	var all []int
-	for _, e := range exprs {
-		e.Walk(func(x *notation.Expr) {
-			if x.Op == notation.Num {
-				all = append(all, min(max(x.N, -x.N), 1<<60))
-			}
-		})
-	}
+	g.Rule.Walk(func(e *notation.Expr) {
+		if e.Op == notation.Num {
+			all = append(all, min(max(e.N, -e.N), 1<<60))
+		}
+	})
 	slices.Sort(all)
 	return slices.Compact(all)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/describe"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/gamelib/internal/grid"
 	"github.com/grundybook/grundybook/gamelib/internal/heaps"
 	"github.com/grundybook/grundybook/gamelib/internal/smallcases"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
@@ -68,7 +69,8 @@ func (g *Game) side(e Effort, numbers int, place func(p []int) []int) int {
 // what is no position. If the game's limit stops it, a table of one number ends
 // there, and any other is made with half the side.
 func (g *Game) tabulate(side, numbers int, entry func(p []int) int) ([]int, int) {
-	size := int(math.Round(math.Pow(float64(side), float64(numbers))))
+	bounds := slices.Repeat([]int{side}, numbers)
+	size := grid.Volume(bounds)
 	table, p := make([]int, 0, size), make([]int, numbers)
 	budget := walk.Start("making a table", size)
 	defer budget.End()
@@ -82,12 +84,10 @@ func (g *Game) tabulate(side, numbers int, entry func(p []int) int) ([]int, int)
 		}
 	}()
 	err := fault.Catch[*gamelib.LimitError](func() {
-		for i := range size {
-			for k, rest := numbers-1, i; k >= 0; k-- {
-				p[k], rest = rest%side, rest/side
-			}
+		for range size {
 			budget.Step()
 			table = append(table, entry(p))
+			grid.Advance(p, bounds)
 		}
 	})
 	switch {
@@ -101,11 +101,14 @@ func (g *Game) tabulate(side, numbers int, entry func(p []int) int) ([]int, int)
 	return g.tabulate(side/2, numbers, entry)
 }
 
-func (g *Game) valueOrGap(p []int) int {
-	if !g.Legal(p) {
-		return -1
+// orGap returns entry, with -1 for what is no position.
+func (g *Game) orGap(entry func(p []int) int) func(p []int) int {
+	return func(p []int) int {
+		if !g.Legal(p) {
+			return -1
+		}
+		return entry(p)
 	}
-	return g.Value(p)
 }
 
 // Values returns the values of the positions whose numbers are all below side,
@@ -116,7 +119,7 @@ func (g *Game) Values(side int) ([]int, int) {
 			return values, side
 		}
 	}
-	return g.tabulate(side, len(g.Names), g.valueOrGap)
+	return g.Tabulate(side, g.Value)
 }
 
 // MisereWinning is [Game.Values] for who wins under the misère rule: 1 where
@@ -147,12 +150,7 @@ func (g *Game) MisereWinning(side int) ([]int, int) {
 
 // Tabulate is [Game.Values] with any entry for each position.
 func (g *Game) Tabulate(side int, entry func(p []int) int) ([]int, int) {
-	return g.tabulate(side, len(g.Names), func(p []int) int {
-		if !g.Legal(p) {
-			return -1
-		}
-		return entry(p)
-	})
+	return g.tabulate(side, len(g.Names), g.orGap(entry))
 }
 
 // Line returns the values of the positions in which only number i is not 0. It
@@ -183,6 +181,6 @@ func (g *Game) Line(i, short int, e Effort) []int {
 			return values
 		}
 	}
-	values, _ := g.tabulate(side, 1, func(p []int) int { return g.valueOrGap(place(p)) })
+	values, _ := g.tabulate(side, 1, func(p []int) int { return g.orGap(g.Value)(place(p)) })
 	return values
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/heaps"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A Description is what a game knows of its rule: the tree, and the tables
@@ -49,9 +50,9 @@ func (d *Description) Check(position []int) error {
 	case err != nil:
 		panic(fault.Argument("%v", err))
 	case slices.Min(position) < 0:
-		return fmt.Errorf("%s is not a position: no number may be negative", notation.Format(position))
+		return fmt.Errorf("%s is not a position: no number may be negative", numbers.Label(position))
 	}
-	return fmt.Errorf("%s is not a position: the rule says where %v", notation.Format(position), d.rule.Where)
+	return fmt.Errorf("%s is not a position: the rule says where %v", numbers.Label(position), d.rule.Where)
 }
 
 func (d *Description) grid() *grid.Solver {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib/internal/automaton"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
+	"github.com/grundybook/grundybook/internal/numbers"
 )
 
 // A form is a constant plus multiples of tracks.
@@ -320,7 +321,7 @@ func (s scope) defined(e *notation.Expr, x piece, y form) bool {
 		return !y.fixed()
 	}
 	if least := s.Space.Least(at); least != nil {
-		why += ", at " + notation.Format(least)
+		why += ", at " + numbers.Label(least)
 	}
 	panic(&Beyond{Part: e.String(), Why: why})
 }
