@@ -28,7 +28,7 @@ type growing[P comparable] struct {
 
 func newGrowing[P comparable](g *gamelib.Game[P]) *growing[P] {
 	w := &growing[P]{game: g, builder: quotient.New(), index: map[P]int{}}
-	w.last = Quotient[P]{Game: g.String(), label: g.Label, index: w.index}
+	w.last = Quotient[P]{Game: g.String(), label: g.Label, form: describe.Rule[P](g).Canonical, index: w.index}
 	w.keep()
 	return w
 }

@@ -38,6 +38,7 @@ type Quotient[P comparable] struct {
 	parts   []P
 	index   map[P]int // it may have later parts too
 	label   func(...P) string
+	form    func(P) P // the game's canonical form, by which index knows a part; may be nil
 	ofHeaps bool
 }
 
@@ -101,6 +102,9 @@ func (q *Quotient[P]) elementOf(p P) (quotient.Element, bool) {
 	if n, isHeap := any(p).(int); isHeap && q.Proved && n >= q.Preperiod {
 		// The heaps are the last parts, in order, and have been through a period.
 		return q.monoid.Image[len(q.monoid.Image)-len(q.parts)+q.Preperiod+(n-q.Preperiod)%q.Period], true
+	}
+	if q.form != nil {
+		p = q.form(p)
 	}
 	part, known := q.index[p]
 	if !known || part >= len(q.monoid.Image) {

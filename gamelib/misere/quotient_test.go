@@ -252,3 +252,16 @@ func TestNamesStayText(t *testing.T) {
 		t.Error(page)
 	}
 }
+
+func TestQuotientKnowsPositionsByTheirCanonicalForms(t *testing.T) {
+	plain, s := misere.New(gamelib.Wythoff()), misere.New(gamelib.Wythoff().Canonical(gamelib.Sorted))
+	q := s.Quotient(gamelib.Pair{2, 1})
+	for _, parts := range [][]gamelib.Pair{{{2, 1}}, {{1, 2}}, {{1, 2}, {1, 1}}, {{2, 0}, {1, 2}, {1, 0}}} {
+		if !q.Covers(parts...) || q.Wins(parts...) != plain.Wins(parts...) {
+			t.Fatalf("the quotient is wrong about %v", parts)
+		}
+		if got, want := fmt.Sprint(s.WinningMoves(parts...)), fmt.Sprint(plain.WinningMoves(parts...)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
