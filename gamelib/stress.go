@@ -97,6 +97,8 @@ func newStress(solution, bruteForce any, in Inputs) *stress {
 	switch {
 	case f.Arity != 0 && brute.Arity != 0 && f.Arity != brute.Arity:
 		panic(fault.Argument("the solution takes %d numbers, and the brute force %d", f.Arity, brute.Arity))
+	case max(f.Arity, brute.Arity) > smallcases.MaxLength:
+		panic(fault.Limit("numbers in an input", smallcases.MaxLength, ""))
 	case in.Min < 0 || in.Max <= in.Min || in.Max > 1<<56:
 		panic(fault.Argument("the inputs need 0 ≤ Min < Max ≤ 2^56, not Min %d and Max %d", in.Min, in.Max))
 	case in.Heaps < 0 || in.Heaps > smallcases.MaxLength:

@@ -55,6 +55,13 @@ func TestStressBlamesWhicheverPanics(t *testing.T) {
 	}
 }
 
+func TestStressRefusesTooLongAnArray(t *testing.T) {
+	first := func(p [65]int) int { return p[0] }
+	if err := Try(func() { Stress(first, first, Inputs{Max: 3}) }); !errors.As(err, new(*LimitError)) {
+		t.Errorf("got %v, want a limit", err)
+	}
+}
+
 func recovered(f func()) (r any) {
 	defer func() { r = recover() }()
 	f()
