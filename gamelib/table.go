@@ -3,7 +3,6 @@ package gamelib
 import (
 	"encoding/csv"
 	"fmt"
-	"html"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/gamelib/internal/markup"
 )
 
 // A Table is rows of text that can show themselves in several formats. All its
@@ -166,15 +166,7 @@ func (t *Table) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// escapeHTML also keeps dollar signs and backslashes from opening mathematics
-// in a notebook, whose typesetter looks for them outside such elements.
-func escapeHTML(s string) string {
-	s = html.EscapeString(oneLine(s))
-	if strings.ContainsAny(s, `$\`) {
-		return `<span class="tex2jax_ignore mathjax_ignore">` + s + "</span>"
-	}
-	return s
-}
+func escapeHTML(s string) string { return markup.Escape(oneLine(s)) }
 
 // HTML returns the table as an HTML fragment, with marked cells bold and shaded.
 func (t *Table) HTML() string {

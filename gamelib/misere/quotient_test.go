@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/grundybook/grundybook/gamelib/heapgame"
 	"github.com/grundybook/grundybook/gamelib/internal/published"
 	"github.com/grundybook/grundybook/gamelib/misere"
+	"github.com/grundybook/grundybook/gamelib/period"
 	"github.com/grundybook/grundybook/internal/progress"
 )
 
@@ -262,6 +264,18 @@ func TestQuotientKnowsPositionsByTheirCanonicalForms(t *testing.T) {
 		}
 		if got, want := fmt.Sprint(s.WinningMoves(parts...)), fmt.Sprint(plain.WinningMoves(parts...)); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestNamesAreKeptFromTheTypesetter(t *testing.T) {
+	for _, name := range []string{"$a$", `\(a\)`} {
+		g := heapgame.Subtraction(1, 2).Named(name)
+		for _, page := range []string{misere.New(g).Quotient(3).HTML(), period.Find(g, 100).HTML()} {
+			ignored := regexp.MustCompile(`<span class="[^"]*mathjax_ignore">[^<]*</span>`)
+			if !strings.Contains(page, name) || strings.Contains(ignored.ReplaceAllString(page, ""), name) {
+				t.Errorf("%s would be typeset in %s", name, page)
+			}
 		}
 	}
 }

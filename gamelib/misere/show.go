@@ -2,12 +2,12 @@ package misere
 
 import (
 	"fmt"
-	"html"
 	"regexp"
 	"strings"
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/gamelib/internal/markup"
 	"github.com/grundybook/grundybook/gamelib/internal/quotient"
 )
 
@@ -179,9 +179,9 @@ func (q *Quotient[P]) String() string {
 // HTML is [Quotient.String] as an HTML fragment, with the growth as a bar chart.
 func (q *Quotient[P]) HTML() string {
 	var b strings.Builder
-	b.WriteString("<div><p>" + escape(q.Summary()) + "</p>")
+	b.WriteString("<div><p>" + markup.Escape(q.Summary()) + "</p>")
 	for _, item := range q.presentation() {
-		b.WriteString("<p><b>" + item[0] + ":</b> " + escape(item[1]) + "</p>")
+		b.WriteString("<p><b>" + item[0] + ":</b> " + markup.Escape(item[1]) + "</p>")
 	}
 	for _, t := range q.tables() {
 		b.WriteString(t.HTML())
@@ -193,12 +193,7 @@ func (q *Quotient[P]) HTML() string {
 		fmt.Fprintf(&b, `<div style="display:flex;gap:.6em;align-items:center;max-width:40em">`+
 			`<span style="flex:0 0 6em;overflow-wrap:anywhere">%s</span>`+
 			`<span style="flex:0 0 %.1f%%;height:.9em;background:#0072b2"></span><span>%d (%d losing)</span></div>`,
-			escape(q.name(g.At)), 40*float64(g.Order)/float64(q.Order), g.Order, g.Losing)
+			markup.Escape(q.name(g.At)), 40*float64(g.Order)/float64(q.Order), g.Order, g.Losing)
 	}
 	return b.String() + "</div>"
-}
-
-// escape also keeps a dollar sign from starting a formula in Jupyter.
-func escape(text string) string {
-	return strings.ReplaceAll(html.EscapeString(text), "$", "<span>$</span>")
 }

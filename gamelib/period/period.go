@@ -8,12 +8,12 @@ package period
 import (
 	"cmp"
 	"fmt"
-	"html"
 	"strings"
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
 	"github.com/grundybook/grundybook/gamelib/internal/heaps"
+	"github.com/grundybook/grundybook/gamelib/internal/markup"
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 )
 
@@ -171,7 +171,7 @@ func (r Result) String() string { return strings.Join(r.sentences(), "\n") }
 func (r Result) HTML() string {
 	lines := r.sentences()
 	for i, line := range lines {
-		lines[i] = html.EscapeString(line)
+		lines[i] = markup.Escape(line)
 	}
 	lines[0] = "<strong>" + lines[0] + "</strong>"
 	return "<p>" + strings.Join(lines, "<br>\n") + "</p>"
