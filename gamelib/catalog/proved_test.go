@@ -9,19 +9,6 @@ import (
 	"github.com/grundybook/grundybook/gamelib/internal/prover"
 )
 
-func mustStart(t *testing.T, name string, sizes ...int) Position {
-	t.Helper()
-	g, err := Parse(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := g.Start(sizes...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return p
-}
-
 func numbersOf(moves []Move) (lists [][]int) {
 	for _, m := range sorted(moves) {
 		lists = append(lists, append([]int{}, m.Numbers...))
@@ -43,11 +30,11 @@ func TestRulesAreSolvedFarOutAsTheirTheoremsSay(t *testing.T) {
 		{"bash:3", "n -> n-k if k <= 3", true, []int{far}},
 		{"fibonacci-nim", "(n, m) -> (n-k, 2*k) if k <= m", false, []int{far, far / 2}},
 	} {
-		want, err := mustStart(t, test.name, test.sizes...).Solve(test.misere)
+		want, err := position(t, test.name, test.sizes...).Solve(test.misere)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := mustStart(t, test.rule, test.sizes...).Solve(test.misere)
+		got, err := position(t, test.rule, test.sizes...).Solve(test.misere)
 		if err != nil || got.FirstWins != want.FirstWins || test.name == "nim" && got.Value != want.Value ||
 			!reflect.DeepEqual(numbersOf(got.Moves), numbersOf(want.Moves)) {
 			t.Fatalf("%s: got %+v, %v; want %+v", test.rule, got, err, want)
@@ -60,7 +47,7 @@ func TestRulesAreSolvedFarOutAsTheirTheoremsSay(t *testing.T) {
 
 func TestAProofAndASearchListTheSameMoves(t *testing.T) {
 	for _, rule := range []string{"n -> n-k; k, n-k if k < n", "n -> n-1; () if n%5 == 3", "n -> n-1; n/2 if n > 0"} {
-		start := mustStart(t, rule, 0).s.(far)
+		start := position(t, rule, 0).s.(far)
 		theorem := start.theorem(aim{values: true}, prover.Steps)
 		for _, sizes := range [][]int{{0}, {3}, {8}, {23}, {3, 7}, {7, 7, 12}, {0, 13, 2}} {
 			p := start.start(sizes).(far)
@@ -74,7 +61,7 @@ func TestAProofAndASearchListTheSameMoves(t *testing.T) {
 }
 
 func TestTooManyWinningMovesStillGiveTheWinner(t *testing.T) {
-	s, err := mustStart(t, "n -> n-k if k%2 == 1", 1e18+1).Solve(false)
+	s, err := position(t, "n -> n-k if k%2 == 1", 1e18+1).Solve(false)
 	if err != nil || !s.FirstWins || s.Unlisted == nil || !strings.Contains(s.Unlisted.Error(), "one of them leaves") {
 		t.Errorf("got %+v, %v", s, err)
 	}
