@@ -284,7 +284,8 @@ func (g *Graph) MexTable() *Table {
 }
 
 func newMexTable(what string) *Table {
-	return NewTable("Each value is the least number missing from the values one move away", what, "moves to", "their values", "mex")
+	return NewTable("Each value is the least number missing from the values one move away", what, "moves to",
+		"their values", "mex")
 }
 
 func addMexRow(t *Table, name string, options []string, values []int) {

@@ -21,9 +21,11 @@ func Positions(rule any) *Game[any] {
 	}
 	position, report := t.In(0), t.In(1)
 	if !position.Comparable() {
-		panic(fault.Argument("positions of type %s cannot be compared with ==; use an array such as [3]int, a string, or a struct of those", position))
+		panic(fault.Argument("positions of type %s cannot be compared with ==; use an array such as [3]int, "+
+			"a string, or a struct of those", position))
 	}
-	if report.Kind() != reflect.Func || !report.IsVariadic() || report.NumIn() != 1 || report.NumOut() != 0 || report.In(0).Elem() != position {
+	if report.Kind() != reflect.Func || !report.IsVariadic() || report.NumIn() != 1 || report.NumOut() != 0 ||
+		report.In(0).Elem() != position {
 		panic(fault.Argument("%s: the second parameter should be a func(...%s), not %s", want, position, report))
 	}
 	check := func(p any) error {
@@ -54,7 +56,8 @@ func Positions(rule any) *Game[any] {
 				part := args[0].Index(i)
 				parts[i] = part.Interface()
 				if !part.Comparable() {
-					panic(fault.Argument("the rule moves from %s to %s, which cannot be compared with ==", label(p), label(parts[i])))
+					panic(fault.Argument("the rule moves from %s to %s, which cannot be compared with ==", label(p),
+						label(parts[i])))
 				}
 			}
 			to(parts...)

@@ -98,7 +98,8 @@ func BoutonStep1(heaps ...int) *Table {
 // of 0 every move leaves one that is not 0. If the heaps' nim-sum is not 0, it
 // makes the move of [BoutonStep1] first, and says so. It lists up to 60 moves.
 func BoutonStep2(heaps ...int) *Table {
-	t := NewTable("Step 2: from a nim-sum of 0, every move makes it non-zero", "heap", "old size", "new size", "leaves", "its nim-sum", "old ⊕ new")
+	t := NewTable("Step 2: from a nim-sum of 0, every move makes it non-zero", "heap", "old size", "new size", "leaves",
+		"its nim-sum", "old ⊕ new")
 	t.Note = "These are the moves from " + label(heaps) + "."
 	if Nim().Value(heaps...) != 0 {
 		heaps, _ = nimMove(heaps)
@@ -167,7 +168,8 @@ func (c *Compound) Table() *Table {
 // nim-sum. It lists up to 60 numbers.
 func (c *Compound) ReachesSmaller() *Table {
 	x := c.Value()
-	t := NewTable(fmt.Sprintf("Every nim-sum below %d can be reached", x), "target", fmt.Sprintf("d = %d ⊕ target", x), "part", "its value v", "v ⊕ d", "move it to")
+	t := NewTable(fmt.Sprintf("Every nim-sum below %d can be reached", x), "target", fmt.Sprintf("d = %d ⊕ target", x),
+		"part", "its value v", "v ⊕ d", "move it to")
 	for target := range min(x, proofRows) {
 		d := x ^ target
 		p := c.parts[slices.IndexFunc(c.parts, func(p Part) bool { return c.game.Value(p)&topBit(d) != 0 })]
@@ -198,7 +200,8 @@ func (c *Compound) NeverKeeps() *Table {
 		if to > from {
 			change = "rises"
 		}
-		if t.Add(m.From, sumLabel(m.To), fmt.Sprintf("%s from %d to %d", change, from, to), c.game.Value(m.After()...)); to > from {
+		t.Add(m.From, sumLabel(m.To), fmt.Sprintf("%s from %d to %d", change, from, to), c.game.Value(m.After()...))
+		if to > from {
 			t.Mark(i, 2)
 		}
 	}

@@ -108,7 +108,8 @@ func (w *wythoffTable) value(p Pair) int {
 	case wythoffCold(p):
 		return 0
 	case b > wythoffSide:
-		panic(fault.Limit("stones in a heap", wythoffSide, "%s", "the value of "+label(p)+" in Wythoff's game is out of reach, though its winner and winning moves are not"))
+		panic(fault.Limit("stones in a heap", wythoffSide,
+			"the value of %s in Wythoff's game is out of reach, though its winner and winning moves are not", label(p)))
 	}
 	if w.values == nil {
 		const n = wythoffSide + 1

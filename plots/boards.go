@@ -19,7 +19,8 @@ func Coins(length int, heads []int, turned ...int) *Figure {
 	caption.Require(length > 0, "a row cannot have %d coins", length)
 	caption.Limit(length, 200, "coins", "draw a shorter row")
 	for _, place := range slices.Concat(heads, turned) {
-		caption.Require(place >= 1 && place <= length, "there is no place %d in a row of %s", place, caption.Count(length, "coin"))
+		caption.Require(place >= 1 && place <= length, "there is no place %d in a row of %s", place,
+			caption.Count(length, "coin"))
 	}
 	heads, turned = slices.Sorted(slices.Values(heads)), slices.Clone(turned)
 	const step, perRow, rowHeight = 36, 20, 60
@@ -27,7 +28,8 @@ func Coins(length int, heads []int, turned ...int) *Figure {
 	if len(turned) > 0 {
 		alt += " The move turns: " + caption.List(turned, 40) + "."
 	}
-	f := diagram("Heads in places "+caption.List(heads, 10), alt, float64(min(length, perRow)*step+4), float64((length+perRow-1)/perRow*rowHeight-6), func(p pen) {
+	width, height := float64(min(length, perRow)*step+4), float64((length+perRow-1)/perRow*rowHeight-6)
+	f := diagram("Heads in places "+caption.List(heads, 10), alt, width, height, func(p pen) {
 		for i := range length {
 			x, y := float64(i%perRow*step+step/2+2), float64(i/perRow*rowHeight+19)
 			p.coin(p.at(x, y), slices.Contains(heads, i+1), slices.Contains(turned, i+1))
@@ -70,13 +72,15 @@ func Staircase(steps ...int) *Figure {
 		height = max(height, (i+1)*rise+n*thick+20)
 	}
 	floor := float64(height)
-	f := diagram("The staircase "+tuple(steps), "The number of coins on each step, from the lowest up.", tread*float64(len(steps)+1), floor+22, func(p pen) {
+	const alt = "The number of coins on each step, from the lowest up."
+	f := diagram("The staircase "+tuple(steps), alt, tread*float64(len(steps)+1), floor+22, func(p pen) {
 		outline := []vg.Point{p.at(tread, floor)}
 		for i := range steps {
 			y := floor - float64((i+1)*rise)
 			outline = append(outline, p.at(tread*float64(i+1), y), p.at(tread*float64(i+2), y))
 		}
-		p.path(polygon(append(outline, p.at(tread*float64(len(steps)+1), floor))...), look{fill: palette.Faint, stroke: palette.Line, width: 1})
+		p.path(polygon(append(outline, p.at(tread*float64(len(steps)+1), floor))...),
+			look{fill: palette.Faint, stroke: palette.Line, width: 1})
 		p.line(0, floor, tread, floor, look{stroke: palette.Line, width: 1})
 		p.text(p.at(tread/2, floor+12), "out", lettering{size: 11, color: palette.Muted})
 		for i, n := range steps {
@@ -86,7 +90,8 @@ func Staircase(steps ...int) *Figure {
 			}
 			var coins vg.Path
 			for k := range n {
-				coins = append(coins, roundBox(p.at(x-15, y-float64(k*thick)-1), p.at(x+15, y-float64((k+1)*thick)), 3*p.scale)...)
+				coins = append(coins, roundBox(p.at(x-15, y-float64(k*thick)-1), p.at(x+15, y-float64((k+1)*thick)),
+					3*p.scale)...)
 			}
 			p.path(coins, look{fill: c, stroke: rim(c), width: 1})
 			p.text(p.at(x, y-float64(n*thick)-10), strconv.Itoa(n), lettering{size: 13, color: palette.Ink, bold: true})
@@ -129,9 +134,11 @@ func Cram(b board.Cram, moves ...[4]int) *Figure {
 		side := p.at(1, 0).X - p.at(0, 0).X
 		for i, m := range moves {
 			c := palette.Value(i%2 + 1)
-			x0, x1, y0, y1 := float64(min(m[1], m[3])), float64(max(m[1], m[3])), float64(min(m[0], m[2])), float64(max(m[0], m[2]))
+			x0, x1 := float64(min(m[1], m[3])), float64(max(m[1], m[3]))
+			y0, y1 := float64(min(m[0], m[2])), float64(max(m[0], m[2]))
 			p.path(roundBox(p.at(x0-0.4, y0-0.4), p.at(x1+0.4, y1+0.4), side/6), look{fill: c, stroke: rim(c), width: 1})
-			p.text(p.at((x0+x1)/2, (y0+y1)/2), strconv.Itoa(i+1), lettering{size: min(13, side/2), color: palette.Ink, bold: true})
+			p.text(p.at((x0+x1)/2, (y0+y1)/2), strconv.Itoa(i+1),
+				lettering{size: min(13, side/2), color: palette.Ink, bold: true})
 		}
 	})
 	if slices.Contains(t.values, 0) {
@@ -176,7 +183,8 @@ func Chomp(b board.Chomp, bites ...[2]int) *Figure {
 	}
 	f := t.figure("Chomp with rows "+caption.List(lengths, 12), alt, cell, cell).Labels("column", "row")
 	f.paint(func(p pen) {
-		p.path(append(polyline(p.at(-0.2, -0.2), p.at(0.2, 0.2)), polyline(p.at(-0.2, 0.2), p.at(0.2, -0.2))...), look{stroke: palette.Win, width: 2})
+		p.path(append(polyline(p.at(-0.2, -0.2), p.at(0.2, 0.2)), polyline(p.at(-0.2, 0.2), p.at(0.2, -0.2))...),
+			look{stroke: palette.Win, width: 2})
 		p.frameCells(cells...)
 	})
 	f.key = []entry{{swatch, palette.Ink, "poison"}}

@@ -51,7 +51,8 @@ func Histogram(values []int, rare func(value int) bool) *Figure {
 	most := float64(max(1, largest(all)))
 	alt := fmt.Sprintf("A histogram of %s from 0 to %s. The commonest is %d, at %s.",
 		caption.Count(totals[0]+totals[1], "value"), caption.Number(top), commonest, caption.Count(each[commonest], "heap"))
-	f := newFigure("How often each value occurs", alt, float64(min(chartWidth, max(300, 36*len(counts[0])))), 220).Labels("nim-value", "heaps")
+	f := newFigure("How often each value occurs", alt, float64(min(chartWidth, max(300, 36*len(counts[0])))), 220)
+	f.Labels("nim-value", "heaps")
 	pad := max(0.6, float64(top)/100)
 	f.span(-pad, float64(len(counts[0]))*float64(width)-1+pad, 0, most*1.05)
 	f.plot.X.Tick.Marker = wholeTicks{dense: top < 25}
@@ -60,7 +61,8 @@ func Histogram(values []int, rare func(value int) bool) *Figure {
 		f.plot.Y.Label.Text += " (logarithmic scale)"
 	}
 	if rare != nil {
-		f.Title(fmt.Sprintf("Rare values occur at %s of %s", caption.Number(totals[1]), caption.Count(totals[0]+totals[1], "heap")))
+		f.Title(fmt.Sprintf("Rare values occur at %s of %s", caption.Number(totals[1]),
+			caption.Count(totals[0]+totals[1], "heap")))
 		f.key = []entry{{swatch, palette.Value(1), "common"}, {swatch, palette.Accent, "rare"}}
 	}
 	f.paint(func(p pen) {
@@ -91,7 +93,8 @@ func Histogram(values []int, rare func(value int) bool) *Figure {
 
 // Bars shows named amounts as horizontal bars, at most 100, none negative.
 func Bars(names []string, amounts []int) *Figure {
-	caption.Require(len(names) == len(amounts), "there are %s for %s", caption.Count(len(names), "name"), caption.Count(len(amounts), "bar"))
+	caption.Require(len(names) == len(amounts), "there are %s for %s", caption.Count(len(names), "name"),
+		caption.Count(len(amounts), "bar"))
 	caption.Require(len(names) > 0, "there are no bars to draw")
 	caption.Limit(len(names), 100, "bars", "draw fewer")
 	caption.Require(slices.Min(amounts) >= 0, "a bar cannot have length %d", slices.Min(amounts))
@@ -101,7 +104,8 @@ func Bars(names []string, amounts []int) *Figure {
 		alt = append(alt, name+": "+caption.Number(amounts[i]))
 	}
 	const width = 460
-	f := newFigure("The longest bar is "+caption.Short(names[slices.Index(amounts, largest(amounts))], 60), "A bar chart. "+caption.List(alt, 20)+".", width, float64(24*len(names)))
+	f := newFigure("The longest bar is "+caption.Short(names[slices.Index(amounts, largest(amounts))], 60),
+		"A bar chart. "+caption.List(alt, 20)+".", width, float64(24*len(names)))
 	room := float64(scene.Sans(11, nil).Width(caption.Number(largest(amounts)))) + 8
 	f.span(0, float64(max(1, largest(amounts)))*width/(width-room), -0.5, float64(len(names))-0.5)
 	f.plot.Y.Scale, f.plot.Y.Tick.Marker = plot.InvertedScale{Normalizer: plot.LinearScale{}}, named(names, 40)
@@ -110,7 +114,8 @@ func Bars(names []string, amounts []int) *Figure {
 			p.rect(0, float64(i)-0.36, float64(n), float64(i)+0.36, look{fill: palette.Value(1)})
 		}
 		for i, n := range amounts {
-			p.text(p.at(float64(n), float64(i)).Add(vg.Point{X: 4}), caption.Number(n), lettering{size: 11, color: palette.Ink, align: flushLeft})
+			p.text(p.at(float64(n), float64(i)).Add(vg.Point{X: 4}), caption.Number(n),
+				lettering{size: 11, color: palette.Ink, align: flushLeft})
 		}
 	})
 	return f
@@ -121,7 +126,8 @@ func Bars(names []string, amounts []int) *Figure {
 // left out.
 func Lines(names []string, series ...[]float64) *Figure {
 	colors := []color.NRGBA{palette.Blue, palette.Value(7), palette.Green, palette.Value(5), palette.Ink, palette.Gold}
-	caption.Require(len(names) == len(series), "there are %s for %s", caption.Count(len(names), "name"), caption.Count(len(series), "line"))
+	caption.Require(len(names) == len(series), "there are %s for %s", caption.Count(len(names), "name"),
+		caption.Count(len(series), "line"))
 	caption.Limit(len(series), len(colors), "lines", "draw fewer")
 	lo, hi, longest, integers := math.Inf(1), math.Inf(-1), 0, true
 	lines := make([][][2]float64, len(series))

@@ -67,7 +67,8 @@ func OutcomeGraph(g *gamelib.Graph, tokens ...string) *Figure {
 		return solution.Outcome(b) == loopy.Loss && (!cyclic || solution.Remoteness(a) == solution.Remoteness(b)+1)
 	}
 	title, key := "Every winning move lands on a dark node", outcomeKey()
-	alt := fmt.Sprintf("The player to move loses at: %s. Wins at: %s.", caption.List(names[loopy.Loss], 30), caption.List(names[loopy.Win], 30))
+	alt := fmt.Sprintf("The player to move loses at: %s. Wins at: %s.", caption.List(names[loopy.Loss], 30),
+		caption.List(names[loopy.Win], 30))
 	if cyclic {
 		title, n.winningName = "Wins, losses and draws for the player to move", "quickest win"
 		key = append(key, entry{swatch, palette.Draw, "draw"}, entry{ring, palette.Line, "small number: moves left"})
@@ -143,7 +144,8 @@ func (n *network) listWinning() string {
 }
 
 func (n *network) figure(title, detail string, key ...entry) *Figure {
-	alt := fmt.Sprintf("A graph of %s and %s. %s", caption.Count(len(n.labels), "position"), caption.Count(len(n.Arrows), "move"), detail)
+	alt := fmt.Sprintf("A graph of %s and %s. %s", caption.Count(len(n.labels), "position"),
+		caption.Count(len(n.Arrows), "move"), detail)
 	for _, v := range n.tokens {
 		alt += " A token is on " + n.labels[v] + "."
 	}

@@ -40,7 +40,8 @@ func OutcomeGrid(first, last int, wins func(x, y int) bool) *Figure {
 	caption.Require(wins != nil, "the function to draw is nil")
 	t, cell := square(first, last, func(x, y int) int { return outcomeValue(wins(x, y)) })
 	t.color, t.label = outcomeColor, nil
-	alt := fmt.Sprintf("A grid of outcomes for both numbers from %d to %d. The player to move loses at: %s.", first, last, t.losses())
+	alt := fmt.Sprintf("A grid of outcomes for both numbers from %d to %d. The player to move loses at: %s.", first,
+		last, t.losses())
 	f := t.figure("Dark cells lose for the player to move", alt, min(cell, 26), min(cell, 26)).Labels("first heap", "second heap")
 	f.key = outcomeKey()
 	return f
@@ -157,7 +158,8 @@ func Survey(columns, rows []string, period func(column, row int) int) *Figure {
 	alt := fmt.Sprintf("A map of %s by period. The longest period is %s. No period was proved for: %s.",
 		caption.Count(games, "game"), caption.Number(largest(periods)), caption.List(open, 8))
 	width := min(max(34, 10+7*len(strconv.Itoa(largest(periods)))), max(10, 680/len(columns)))
-	f := t.figure(fmt.Sprintf("A period is proved for %d of %s", games-len(open), caption.Count(games, "game")), alt, width, min(26, max(10, 560/len(rows))))
+	f := t.figure(fmt.Sprintf("A period is proved for %d of %s", games-len(open), caption.Count(games, "game")), alt,
+		width, min(26, max(10, 560/len(rows))))
 	f.plot.X.Tick.Marker, f.plot.Y.Tick.Marker = named(columns, 12), named(rows, 28)
 	for class, least := range bounds {
 		if least <= largest(periods) {

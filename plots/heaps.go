@@ -43,7 +43,8 @@ func HeapMove(before, after []int) *Figure {
 		caption.Require(n >= 0 && n <= before[i], "a heap cannot go from %d to %d by losing stones", before[i], n)
 		taken += before[i] - n
 	}
-	f := piles(before, after).Title("From " + tuple(before) + " to " + tuple(after)).Alt("The move takes " + caption.Count(taken, "stone") + ".")
+	f := piles(before, after).Title("From " + tuple(before) + " to " + tuple(after))
+	f.Alt("The move takes " + caption.Count(taken, "stone") + ".")
 	f.key = []entry{{ring, palette.Accent, "taken"}}
 	return f
 }
@@ -118,7 +119,8 @@ func BinaryHeaps(sizes ...int) *Figure {
 	alt := fmt.Sprintf("The heaps %s bundled into powers of two.", tuple(sizes))
 	return diagram(title, alt, edges[places], floor+24, func(p pen) {
 		for i, n := range sizes {
-			p.text(p.at(left-12, top+row*(float64(i)+0.5)), strconv.Itoa(n), lettering{size: 13, color: palette.Ink, bold: true, align: flushRight})
+			p.text(p.at(left-12, top+row*(float64(i)+0.5)), strconv.Itoa(n),
+				lettering{size: 13, color: palette.Ink, bold: true, align: flushRight})
 		}
 		for column := range places {
 			bit, x := places-1-column, (edges[column]+edges[column+1])/2

@@ -126,7 +126,8 @@ func Shift(a, taken, b, period int) *Figure {
 	caption.Limit(n+period, 60, "stones", "draw a shorter heap")
 	const left, pitch, top = 76.0, 84, 14
 	step := float64(min(22, 660/(n+period)))
-	alt := fmt.Sprintf("A move in a heap of %d takes %d and leaves %d and %d. The same move in a heap of %d leaves %[3]d and %[6]d.",
+	alt := fmt.Sprintf("A move in a heap of %d takes %d and leaves %d and %d. "+
+		"The same move in a heap of %d leaves %[3]d and %[6]d.",
 		n, taken, a, b, n+period, b+period)
 	f := diagram("The same move, in a heap one period longer", alt, left+step*float64(n+period)+4, pitch+top+44, func(p pen) {
 		for row, more := range []int{0, period} {

@@ -201,7 +201,8 @@ func (pg *page) draw(c vg.Canvas, corner vg.Point) {
 	pg.plot.Draw(draw.Canvas{Canvas: c, Rectangle: vg.Rectangle{Min: low, Max: low.Add(pg.body)}})
 	if style := pg.plot.Y.Label.TextStyle; pg.side != "" {
 		style.Rotation += math.Pi / 2
-		style.Handler.Draw(c, pg.side, style, vg.Point{X: low.X + style.FontExtents().Ascent, Y: inside.Min.Y + inside.Size().Y/2})
+		style.Handler.Draw(c, pg.side, style,
+			vg.Point{X: low.X + style.FontExtents().Ascent, Y: inside.Min.Y + inside.Size().Y/2})
 	}
 	for i, row := range pg.key {
 		x := middle + 4
@@ -265,7 +266,8 @@ func (f *Figure) record(note string) *scene.Scene {
 func (f *Figure) recordWithFonts() *scene.Scene {
 	s := f.record("")
 	if r, missing := s.Missing(); missing {
-		return f.record(fmt.Sprintf("No font on this machine has the character %U. Install one (Noto Sans CJK has Chinese), or save as SVG.", r))
+		return f.record(fmt.Sprintf("No font on this machine has the character %U. "+
+			"Install one (Noto Sans CJK has Chinese), or save as SVG.", r))
 	}
 	return s
 }

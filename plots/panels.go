@@ -53,7 +53,8 @@ func SideBySide(figures ...*Figure) *Figure {
 			}
 		}
 	}
-	f := diagram("", strings.Join(alt, " "), float64(vg.Length(columns)*(widest+gutter)-gutter), float64(bottom-gutter), func(p pen) {
+	width := vg.Length(columns)*(widest+gutter) - gutter
+	f := diagram("", strings.Join(alt, " "), float64(width), float64(bottom-gutter), func(p pen) {
 		p.canvas.Push()
 		defer p.canvas.Pop()
 		p.canvas.Translate(p.at(0, 0))

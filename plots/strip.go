@@ -35,7 +35,8 @@ func OutcomeStrip(wins []bool, width int) *Figure {
 	}
 	t, cell := fold(values, width, len(wins)-1)
 	t.color, t.label = outcomeColor, strconv.Itoa
-	alt := fmt.Sprintf("Heaps 0 to %d in rows of %d. The player to move loses at: %s.", len(wins)-1, t.columns, caption.List(zeros(values), 16))
+	alt := fmt.Sprintf("Heaps 0 to %d in rows of %d. The player to move loses at: %s.", len(wins)-1, t.columns,
+		caption.List(zeros(values), 16))
 	f := t.strip("Dark heaps lose for the player to move", alt, cell)
 	if len(wins) <= mostLabelledCells && written([]int{len(wins) - 1}, cell) {
 		f.Labels("", "").plot.HideAxes()
@@ -100,7 +101,8 @@ func PeriodStrip(values []int, preperiod, period int) *Figure {
 // Compare shows several games' values one above another, a named row of cells
 // for each: at most 100 games of 700 heaps.
 func Compare(names []string, values ...[]int) *Figure {
-	caption.Require(len(names) == len(values), "there are %s for %s", caption.Count(len(names), "name"), caption.Count(len(values), "row"))
+	caption.Require(len(names) == len(values), "there are %s for %s", caption.Count(len(names), "name"),
+		caption.Count(len(values), "row"))
 	heaps := 0
 	for _, row := range values {
 		heaps = max(heaps, len(row))
@@ -119,7 +121,8 @@ func Compare(names []string, values ...[]int) *Figure {
 	t := valueTiles(heaps, all)
 	t.downward = true
 	cell := max(1, min(26, 640/heaps))
-	f := t.figure("The values of "+caption.Count(len(names), "game")+", heap by heap", strings.Join(alt, " "), cell, 26).Labels("heap size", "")
+	f := t.figure("The values of "+caption.Count(len(names), "game")+", heap by heap", strings.Join(alt, " "), cell, 26)
+	f.Labels("heap size", "")
 	f.plot.Y.Tick.Marker = named(names, 28)
 	f.key = valueKey(all, written(all, cell))
 	return f

@@ -38,7 +38,8 @@ func (t tiles) figure(title, alt string, cellWidth, cellHeight int) *Figure {
 	f.rigid, f.tiled = true, true
 	f.span(float64(t.x0)-0.5, float64(t.x0+t.columns)-0.5, float64(t.y0)-0.5, float64(t.y0+t.rows)-0.5)
 	for _, a := range []*plot.Axis{&f.plot.X, &f.plot.Y} {
-		a.Width, a.Padding, a.Tick.Length, a.Tick.Marker = 0, 2, 3, wholeTicks{dense: min(cellWidth, cellHeight) >= 14, square: t.rows == t.columns}
+		a.Width, a.Padding, a.Tick.Length, a.Tick.Marker = 0, 2, 3, wholeTicks{dense: min(cellWidth, cellHeight) >= 14,
+			square: t.rows == t.columns}
 	}
 	if t.downward {
 		f.plot.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}

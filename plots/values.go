@@ -181,10 +181,12 @@ func (f *Figure) density(values []int) {
 		f.key = append(f.key, entry{swatch, palette.Loss, "value 0"})
 	}
 	if rows > 100 {
-		f.area.Y = vg.Length(math.Round(float64(rows*max(1, 360/rows)) * (f.plot.Y.Max - f.plot.Y.Min) / (float64(rows) * float64(up))))
+		f.area.Y = vg.Length(math.Round(float64(rows*max(1,
+			360/rows)) * (f.plot.Y.Max - f.plot.Y.Min) / (float64(rows) * float64(up))))
 	}
 	f.paint(func(p pen) {
-		p.canvas.DrawImage(vg.Rectangle{Min: p.at(-0.5, -0.5), Max: p.at(float64(columns*across)-0.5, float64(rows)*float64(up)-0.5)}, img)
+		p.canvas.DrawImage(vg.Rectangle{Min: p.at(-0.5, -0.5),
+			Max: p.at(float64(columns*across)-0.5, float64(rows)*float64(up)-0.5)}, img)
 		var ticks vg.Path
 		for _, n := range losing {
 			ticks = append(ticks, polyline(p.at(n, 0).Add(vg.Point{Y: -4}), p.at(n, 0).Add(vg.Point{Y: 4}))...)
@@ -201,7 +203,8 @@ type repetition struct {
 
 func repeating(values []int, preperiod, period int) repetition {
 	caption.Require(preperiod >= 0 && period > 0, "a preperiod of %d and a period of %d make no sense", preperiod, period)
-	caption.Require(period <= len(values)-preperiod, "%s do not reach the end of a period of %d from heap %d", caption.Count(len(values), "value"), period, preperiod)
+	caption.Require(period <= len(values)-preperiod, "%s do not reach the end of a period of %d from heap %d",
+		caption.Count(len(values), "value"), period, preperiod)
 	r := repetition{heaps: len(values), preperiod: preperiod, period: period}
 	for n := preperiod; n+period < len(values); n++ {
 		if n == preperiod {
@@ -279,7 +282,8 @@ func Period(values []int, preperiod, period int) *Figure {
 		}
 		f.paint(func(p pen) {
 			for _, at := range rings {
-				p.circle(p.at(at[0], at[1]), max(2.4, min(5.5, (p.at(1, 0).X-p.at(0, 0).X)*0.62))+2.6, look{stroke: palette.Accent, width: 1.5})
+				p.circle(p.at(at[0], at[1]), max(2.4, min(5.5, (p.at(1, 0).X-p.at(0, 0).X)*0.62))+2.6,
+					look{stroke: palette.Accent, width: 1.5})
 			}
 		})
 		text := "exception"

@@ -64,7 +64,8 @@ func Parse(name string) (*Game, error) {
 // split cuts a folded name into its letters and its parameter.
 func split(text string) (word, argument string) {
 	text = strings.Trim(text, `"' `)
-	if before, _, ok := strings.Cut(text, "."); ok && (before == "c" || strings.Trim(before, "0123456789") == "") && !strings.Contains(text, "..") {
+	if before, _, ok := strings.Cut(text, "."); ok && (before == "c" || strings.Trim(before, "0123456789") == "") &&
+		!strings.Contains(text, "..") {
 		return "octal", text
 	}
 	if strings.HasPrefix(text, "{") {

@@ -43,7 +43,8 @@ func entries() []entry {
 	var (
 		onPair = legend{"2 heaps", "the sizes of two heaps", "the two heaps that it leaves"}
 		onRow  = legend{"heads", "the places of the heads, from 1", "the places of the heads that it leaves"}
-		onGrid = legend{"heads: row col ...", "the row and column of each head, from 1", "the row and column of each head that it leaves"}
+		onGrid = legend{"heads: row col ...", "the row and column of each head, from 1",
+			"the row and column of each head that it leaves"}
 	)
 	named := func(name, aliases, code, rules string, game func() *gamelib.Game[int]) entry {
 		if code != "" {
@@ -58,14 +59,17 @@ func entries() []entry {
 	}
 	return []entry{
 		{name: "nim", rules: "take any number from one heap", legend: onHeaps, build: buildNim},
-		{name: "bash", aliases: "bashs bachet bachets", parameter: "3", rules: "take from 1 up to the given number", legend: onHeaps, build: buildBash},
+		{name: "bash", aliases: "bashs bachet bachets", parameter: "3", rules: "take from 1 up to the given number",
+			legend: onHeaps, build: buildBash},
 		{name: "subtract", aliases: "subtraction sub s take", parameter: "1,3,4", legend: onHeaps, build: buildSubtraction,
 			rules: "take a member of the set: numbers, or squares, primes or fibonacci"},
-		{name: "allbut", aliases: "takeallbut", parameter: "2,4", rules: "take any number that is not in the set", legend: onHeaps, build: buildAllBut},
+		{name: "allbut", aliases: "takeallbut", parameter: "2,4", rules: "take any number that is not in the set",
+			legend: onHeaps, build: buildAllBut},
 		{name: "octal", aliases: "hex hexadecimal code", parameter: "0.77", legend: onHeaps, build: buildCode,
 			rules: "take and break by an octal or hexadecimal code, such as 4.07 or 0.3F"},
 		named("kayles", "", "0.77", "take one token of a row, or two neighbours", heapgame.Kayles),
-		named("dawson", "dawsons dawsonschess dawsonchess", "0.137", "Dawson's chess: take a token of a row with its neighbours", heapgame.DawsonsChess),
+		named("dawson", "dawsons dawsonschess dawsonchess", "0.137",
+			"Dawson's chess: take a token of a row with its neighbours", heapgame.DawsonsChess),
 		named("dawsons-kayles", "dawsonkayles", "0.07", "take two neighbours of a row", heapgame.DawsonsKayles),
 		named("treblecross", "", "0.007", "take three neighbours; a strip of n cells is the heap n+2", heapgame.Treblecross),
 		named("officers", "officer", "0.6", "take one token, leaving one heap or two", heapgame.Officers),
@@ -73,10 +77,12 @@ func entries() []entry {
 		named("lasker", "laskers", "", "take any number from a heap, or split it in two", heapgame.Lasker),
 		{name: "wythoff", aliases: "wythoffs", rules: "take any number from one heap, or the same from both", legend: onPair,
 			build: func(g *Game, _ string) { g.playPair(gamelib.Wythoff(), "a", "b") }},
-		{name: "euclid", aliases: "euclids", rules: "take a multiple of one heap from the other; emptying a heap wins", legend: onPair,
-			build: func(g *Game, _ string) { g.playPair(nimlike.Euclid(), "a", "b") }},
+		{name: "euclid", aliases: "euclids", rules: "take a multiple of one heap from the other; emptying a heap wins",
+			legend: onPair,
+			build:  func(g *Game, _ string) { g.playPair(nimlike.Euclid(), "a", "b") }},
 		{name: "fibonacci-nim", aliases: "fibonacci", rules: "take at most twice the last move; at first, not everything",
-			legend: legend{"heap [most]", "a heap, and after the first move the most that may be taken", "the heap that it leaves, and the most that may then be taken"},
+			legend: legend{"heap [most]", "a heap, and after the first move the most that may be taken",
+				"the heap that it leaves, and the most that may then be taken"},
 			build: func(g *Game, _ string) {
 				g.start, g.tables = startFibonacci, tablesOf(nimlike.Fibonacci(), "heap", "most")
 			}},
@@ -90,11 +96,14 @@ func entries() []entry {
 		turning("twins", "", "turn two coins"),
 		turning("ruler", "", "turn a run of coins"),
 		turning("turnips", "", "turn three equally spaced coins"),
-		{name: "product", aliases: "tartan", parameter: "ruler,turtles", rules: "turn the coins where moves of two coin games cross", legend: onGrid, build: buildProduct},
-		{name: "corners", aliases: "turningcorners", rules: "turn the corners of a rectangle: product:twins,twins", legend: onGrid,
-			build: func(g *Game, _ string) { g.start = sheet(coins.Product(coins.Twins(), coins.Twins())) }},
+		{name: "product", aliases: "tartan", parameter: "ruler,turtles",
+			rules: "turn the coins where moves of two coin games cross", legend: onGrid, build: buildProduct},
+		{name: "corners", aliases: "turningcorners", rules: "turn the corners of a rectangle: product:twins,twins",
+			legend: onGrid,
+			build:  func(g *Game, _ string) { g.start = sheet(coins.Product(coins.Twins(), coins.Twins())) }},
 		{name: "cutting", rules: "cut a sheet in two; whoever cuts out a single square wins",
-			legend: legend{"width height", "a sheet's width and height, each at least 2", "the width and height of each sheet that it leaves"},
+			legend: legend{"width height", "a sheet's width and height, each at least 2",
+				"the width and height of each sheet that it leaves"},
 			build: func(g *Game, _ string) {
 				g.start, g.tables = startCutting, tablesOf(gamelib.Cutting(), "width", "height")
 			}},
@@ -108,8 +117,9 @@ func entries() []entry {
 			legend: legend{"rows cols", "a grid's rows and columns", "the row and column of the cell picked, from 0"},
 			build:  func(g *Game, _ string) { g.start = startNodeKayles }},
 		{name: "hackenbush", aliases: "greenhackenbush", rules: "cut an edge; whatever loses touch with the ground goes too",
-			legend: legend{"edges: from to ...", "the two ends of each edge, where vertex 0 is the ground", "the two ends of the edge cut"},
-			build:  func(g *Game, _ string) { g.start = startHackenbush }},
+			legend: legend{"edges: from to ...", "the two ends of each edge, where vertex 0 is the ground",
+				"the two ends of the edge cut"},
+			build: func(g *Game, _ string) { g.start = startHackenbush }},
 	}
 }
 
@@ -171,7 +181,8 @@ func buildBash(g *Game, argument string) {
 
 func buildSubtraction(g *Game, argument string) {
 	word := strings.TrimPrefix(letters(argument), "a")
-	for name, game := range map[string]func() *gamelib.Game[int]{"squares": heapgame.Squares, "primes": heapgame.Primes, "fibonacci": heapgame.Fibonacci} {
+	for name, game := range map[string]func() *gamelib.Game[int]{"squares": heapgame.Squares, "primes": heapgame.Primes,
+		"fibonacci": heapgame.Fibonacci} {
 		if strings.TrimSuffix(strings.TrimSuffix(word, "s"), "number") == strings.TrimSuffix(name, "s") {
 			g.name += ":" + name
 			g.playOn(game())
@@ -197,7 +208,8 @@ func explain(code string) string {
 }
 
 func buildProduct(g *Game, argument string) {
-	factors := strings.FieldsFunc(strings.ReplaceAll(argument, " x ", ","), func(r rune) bool { return strings.ContainsRune(",;*×", r) })
+	factors := strings.FieldsFunc(strings.ReplaceAll(argument, " x ", ","),
+		func(r rune) bool { return strings.ContainsRune(",;*×", r) })
 	if len(factors) != 2 {
 		panic(fault.Argument("a product takes two coin-turning games, as in product:ruler,turtles"))
 	}

@@ -180,7 +180,8 @@ func (r *Rule) check(place int, others []int) {
 	rising, falling := true, true
 	for i, p := range others {
 		if p < 1 || p >= place {
-			panic(fault.Argument("%s turns coin %d with coin %d, but the other coins must lie to its left, from place 1 on", r.name, p, place))
+			panic(fault.Argument("%s turns coin %d with coin %d, but the other coins must lie to its left, "+
+				"from place 1 on", r.name, p, place))
 		}
 		rising = rising && (i == 0 || others[i-1] < p)
 		falling = falling && (i == 0 || others[i-1] > p)

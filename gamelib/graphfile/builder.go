@@ -201,14 +201,16 @@ func (r *reader) review() error {
 	var alone []bareRow
 	for _, b := range r.bare {
 		if moves[b.node] && r.Input != "edges" {
-			return errorAt(b.line, "the move from %s leads nowhere; complete the line, put a name such as \"none\" in quotes, or delete the line", quote(r.names[b.node]))
+			return errorAt(b.line, "the move from %s leads nowhere; complete the line, "+
+				"put a name such as \"none\" in quotes, or delete the line", quote(r.names[b.node]))
 		}
 		if !reached[b.node] && !moves[b.node] {
 			alone = append(alone, b)
 		}
 	}
 	if len(alone) > 0 && r.Input == "" {
-		r.note(alone[0].line, "%s was read as a position with no moves to or from it%s", quote(r.names[alone[0].node]), more(len(alone)))
+		r.note(alone[0].line, "%s was read as a position with no moves to or from it%s", quote(r.names[alone[0].node]),
+			more(len(alone)))
 	}
 	if r.Names == "" && len(r.index) > 0 {
 		r.reviewNames(moves, reached)
@@ -262,10 +264,12 @@ func (r *reader) reviewNames(moves, reached []bool) {
 		}
 	}
 	if twins != nil {
-		r.note(0, "%s were kept as different positions%s; %s makes them one, and %s accepts them as they are", twins[0], more(len(twins)), r.option("names", "loose"), r.option("names", "exact"))
+		r.note(0, "%s were kept as different positions%s; %s makes them one, and %s accepts them as they are", twins[0],
+			more(len(twins)), r.option("names", "loose"), r.option("names", "exact"))
 	}
 	if lists != nil {
-		r.note(0, "%s was read as one name, though it starts with the name of another position%s; %s accepts it as it is", quote(lists[0]), more(len(lists)), r.option("names", "exact"))
+		r.note(0, "%s was read as one name, though it starts with the name of another position%s; "+
+			"%s accepts it as it is", quote(lists[0]), more(len(lists)), r.option("names", "exact"))
 	}
 	if last := r.edges[max(0, len(r.edges)-1):]; len(last) == 1 && !reached[last[0][0]] {
 		if name := r.names[last[0][0]]; strings.HasPrefix(strings.ToLower(name), "total") {

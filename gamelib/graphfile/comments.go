@@ -99,7 +99,8 @@ func (r *reader) keepRows(text string, sample []line, sep mark) string {
 			}
 		} else if shaped {
 			if skipped++; skipped == 1 {
-				r.note(number, "%s was skipped as a comment, as is any line like it; put its first name in quotes to have it read", quote(record))
+				r.note(number, "%s was skipped as a comment, as is any line like it; "+
+					"put its first name in quotes to have it read", quote(record))
 			}
 		}
 		at, number = at+len(record)+1, number+1+strings.Count(record, "\n")

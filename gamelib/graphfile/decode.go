@@ -128,7 +128,8 @@ func (r *reader) decode(data []byte) (string, error) {
 		return "", errorAt(0, "the text is not %s: %v", c.name(), err)
 	}
 	if i := bytes.IndexRune(text, utf8.RuneError); i >= 0 {
-		return "", errorAt(1+bytes.Count(text[:i], []byte("\n")), "the text is not %s; name its encoding with %s", c.name(), r.option("encoding", "NAME"))
+		return "", errorAt(1+bytes.Count(text[:i], []byte("\n")), "the text is not %s; name its encoding with %s",
+			c.name(), r.option("encoding", "NAME"))
 	}
 	return string(text), nil
 }

@@ -17,7 +17,8 @@ var (
 			`(?:` + gap + `+[^\s"{>=:,-][^\s{]*|` + gap + `*["“][^\n]*["”])?` + gap + `*\{)`)
 	})
 	foreign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:(<\?xml|<graphml|<gexf|<!DOCTYPE|<html)|([{\[]\s*\n|\{\s*["'][^\n]*:|\[\s*[\[{(].*[\]})]\s*\]\s*$)|((?:graph|flowchart) +(?:TD|TB|LR|RL|BT)\b)|(graph\s*\[)|(\*[Vv]ertices)|((?:\d+.*\n)+#\s*\n\d+ \d)|(\S+:\s*\n\s*- [^\s>→,]+\n))`)
+		return regexp.MustCompile(`^\s*(?:(<\?xml|<graphml|<gexf|<!DOCTYPE|<html)|([{\[]\s*\n|\{\s*["'][^\n]*:|\[\s*[\[{(].*[\]})]\s*\]\s*$)|` +
+			`((?:graph|flowchart) +(?:TD|TB|LR|RL|BT)\b)|(graph\s*\[)|(\*[Vv]ertices)|((?:\d+.*\n)+#\s*\n\d+ \d)|(\S+:\s*\n\s*- [^\s>→,]+\n))`)
 	})
 )
 
@@ -31,12 +32,14 @@ func (r *reader) parse(text string) error {
 	if m := foreign().FindStringSubmatch(head); m != nil && r.Input == "" {
 		for i, kind := range []string{"XML", "JSON", "Mermaid", "GML", "Pajek", "Trivial Graph Format", "YAML"} {
 			if m[i+1] != "" {
-				return errorAt(0, "this looks like %s, which is not read; write one move a line, as in \"a -> b\", or use CSV or DOT", kind)
+				return errorAt(0, "this looks like %s, which is not read; write one move a line, as in \"a -> b\", "+
+					"or use CSV or DOT", kind)
 			}
 		}
 	}
 	sep := separator(r.Separator)
-	if first, _, _ := strings.Cut(text, "\n"); len(strings.Trim(first, `"`)) == 5 && strings.HasPrefix(strings.ToLower(strings.Trim(first, `"`)), "sep=") {
+	if first, _, _ := strings.Cut(text, "\n"); len(strings.Trim(first, `"`)) == 5 &&
+		strings.HasPrefix(strings.ToLower(strings.Trim(first, `"`)), "sep=") {
 		if sep == nil {
 			sep = separator(strings.Trim(first, `"`)[4:])
 		}
@@ -164,7 +167,8 @@ func style(sample []line) (link, sep mark) {
 	switch {
 	case arrows > 0 && arrows >= max(colons, votes[best]) && 2*arrows >= spaces:
 		link = arrow
-	case colons > 0 && colons >= votes[best] && 2*colons >= spaces && colons != 1 || colons == 1 && votes[best] <= 1 && spaces <= 1 && hasHead(sample[len(sample)-1].text):
+	case colons > 0 && colons >= votes[best] && 2*colons >= spaces && colons != 1 ||
+		colons == 1 && votes[best] <= 1 && spaces <= 1 && hasHead(sample[len(sample)-1].text):
 		link = colon
 	}
 	return link, sep

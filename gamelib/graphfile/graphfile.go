@@ -75,11 +75,13 @@ func (o Options) Check() error {
 		}
 	}
 	if sep := separator(o.Separator); sep != nil {
-		if c, size := utf8.DecodeRuneInString(sep[0]); size != len(sep[0]) || isAlphanumeric(c) || strings.ContainsRune("\"\r\n", c) {
+		if c, size := utf8.DecodeRuneInString(sep[0]); size != len(sep[0]) || isAlphanumeric(c) ||
+			strings.ContainsRune("\"\r\n", c) {
 			return fmt.Errorf("separator cannot be %q; give one punctuation mark, or tab, space, comma or semicolon", o.Separator)
 		}
 	}
-	if columns := comma.split(nil, o.Columns); o.Columns != "" && (len(columns) < 2 || slices.Contains(columns, "") || slices.Contains(columns, "0")) {
+	if columns := comma.split(nil, o.Columns); o.Columns != "" &&
+		(len(columns) < 2 || slices.Contains(columns, "") || slices.Contains(columns, "0")) {
 		return fmt.Errorf("columns cannot be %q; give two titles or two numbers from 1, as in 2,3", o.Columns)
 	}
 	if o.Skip < 0 {
@@ -201,7 +203,8 @@ func CSV(g *gamelib.Graph) string {
 		}
 		// Quotes go on more names than CSV needs, so that none reads as a
 		// comment, an arrow or the header.
-		if name == "from" || isPlaceholder(name) || strings.ContainsFunc(name, func(c rune) bool { return !isAlphanumeric(c) && c != '_' }) {
+		if name == "from" || isPlaceholder(name) ||
+			strings.ContainsFunc(name, func(c rune) bool { return !isAlphanumeric(c) && c != '_' }) {
 			name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 		}
 		names[i] = name

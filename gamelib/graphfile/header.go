@@ -14,7 +14,8 @@ import (
 const (
 	fromWords = "from source src tail parent origin before von quelle de desde da van 從 从 來源 来源 源 откуда из " +
 		"position node vertex state name 局面 位置 節點 节点"
-	toWords   = "to target dst dest destination head child next after successor nach ziel vers à hasta hacia para naar 到 至 目標 目标 куда в"
+	toWords = "to target dst dest destination head child next after successor nach ziel vers à hasta hacia para " +
+		"naar 到 至 目標 目标 куда в"
 	listWords = "moves successors options children targets neighbors neighbours adjacent adjacency 後繼 后继"
 	weakWords = "option neighbor neighbour move"
 )
@@ -84,7 +85,8 @@ func knownHeader(cells []string) layout {
 	// Several target columns are alike but for a number: "move 1, move 2".
 	first := words[l.to[0]]
 	l.to = slices.DeleteFunc(l.to, func(i int) bool { return !slices.Equal(words[i], first) })
-	l.list = slices.ContainsFunc(first, func(w string) bool { return slices.Contains(strings.Fields(listWords), w) }) || word == "next"
+	l.list = slices.ContainsFunc(first, func(w string) bool { return slices.Contains(strings.Fields(listWords), w) }) ||
+		word == "next"
 	l.open = l.list && l.to[len(l.to)-1] == len(cells)-1
 	return l
 }
@@ -171,7 +173,8 @@ func (r *reader) unknownHeader(rows []row) bool {
 		r.note(first.number, "%s was skipped as a header; %s reads it as a move", quote(first.text), r.option("header", "no"))
 		return true
 	}
-	r.note(first.number, "%s was read as a move, though no other line has these names; if it is a header, use %s", quote(first.text), r.option("header", "yes"))
+	r.note(first.number, "%s was read as a move, though no other line has these names; if it is a header, use %s",
+		quote(first.text), r.option("header", "yes"))
 	return false
 }
 

@@ -35,7 +35,8 @@ func (r *reader) tidy(text string) (string, error) {
 	}, text)
 	if i := strings.IndexFunc(text, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }); i >= 0 {
 		c, _ := utf8.DecodeRuneInString(text[i:])
-		return "", errorAt(1+strings.Count(text[:i], "\n"), "control character %U: is this a text file? If it is, name its encoding with %s", c, r.option("encoding", "NAME"))
+		return "", errorAt(1+strings.Count(text[:i], "\n"), "control character %U: is this a text file? If it is, "+
+			"name its encoding with %s", c, r.option("encoding", "NAME"))
 	}
 	at := 0
 	for n := 0; n < r.Skip && at < len(text); n++ {
@@ -138,7 +139,8 @@ func isBlank(s string) bool {
 	if strings.TrimLeft(s, " \t,;|\"") == "" {
 		return !strings.Contains(s, `"""`) && !strings.Contains(strings.ReplaceAll(s, `""`, ""), `"`)
 	}
-	return strings.TrimLeft(s, " \t,;|:+-=_") == "" && (strings.Contains(s, "---") || strings.Contains(s, "===") || strings.Contains(s, ":-"))
+	return strings.TrimLeft(s, " \t,;|:+-=_") == "" &&
+		(strings.Contains(s, "---") || strings.Contains(s, "===") || strings.Contains(s, ":-"))
 }
 
 // The lengths past which a double quote, and any other quote or bracket, is
@@ -188,7 +190,8 @@ func groupLen(s string, i int) int {
 			j++
 		} else if strings.HasPrefix(rest[j:], closing) {
 			// An apostrophe that guards a formula has no partner.
-			if after, _ := utf8.DecodeRuneInString(rest[j+len(closing):]); isAlphanumeric(after) || closing == "'" && guarded(rest) {
+			if after, _ := utf8.DecodeRuneInString(rest[j+len(closing):]); isAlphanumeric(after) ||
+				closing == "'" && guarded(rest) {
 				return 0
 			}
 			return j + len(closing)
@@ -214,7 +217,8 @@ func isFormula(s string) bool {
 type mark []string
 
 var (
-	arrow     = mark{"<-->", "<->", "<=>", "↔", "-->", "->", "==>", "=>", "–>", "—>", "－＞", "→", "⇒", "⟶", "➔", "➜", "↦", "<--", "<-", "←"}
+	arrow = mark{"<-->", "<->", "<=>", "↔", "-->", "->", "==>", "=>", "–>", "—>", "－＞", "→", "⇒", "⟶", "➔", "➜",
+		"↦", "<--", "<-", "←"}
 	colon     = mark{":", "："}
 	comma     = mark{",", "，", "、"}
 	semicolon = mark{";", "；"}

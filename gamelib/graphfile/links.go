@@ -30,7 +30,8 @@ func cutLinks(text string, link mark) linked {
 func statements(text string, link mark) []string {
 	text = strings.TrimRight(uncomment(text), " \t,;")
 	for _, m := range []mark{semicolon, comma} {
-		if parts := m.split(nil, text); len(parts) > 1 && !slices.ContainsFunc(parts, func(s string) bool { return !link.in(s) }) {
+		if parts := m.split(nil, text); len(parts) > 1 &&
+			!slices.ContainsFunc(parts, func(s string) bool { return !link.in(s) }) {
 			return parts
 		}
 	}
@@ -55,7 +56,8 @@ func (r *reader) parseLinks(all iter.Seq[line], sample []line, link, sep mark) e
 		return len(l.links) == 0 || l.lists[1] == "" && space.in(l.lists[0]) || link[0] == colon[0] && isMetadata(l.lists[0])
 	})
 	if skip < len(top) {
-		if l := cutLinks(top[skip].text, link); r.Header == "yes" || r.Header == "" && len(l.lists) == 2 && knownHeader(l.lists).found() && unused(top[skip].cells, top[skip+1:]) {
+		if l := cutLinks(top[skip].text, link); r.Header == "yes" || r.Header == "" && len(l.lists) == 2 &&
+			knownHeader(l.lists).found() && unused(top[skip].cells, top[skip+1:]) {
 			skip++
 		}
 	}
@@ -90,7 +92,8 @@ func (r *reader) parseLinks(all iter.Seq[line], sample []line, link, sep mark) e
 
 // isMetadata reports whether a word before a colon labels a detail of the file.
 func isMetadata(word string) bool {
-	return slices.Contains(strings.Fields("title name game graph author date created exported generated version note notes description"), strings.ToLower(word))
+	return slices.Contains(strings.Fields("title name game graph author date created exported generated version note "+
+		"notes description"), strings.ToLower(word))
 }
 
 // listSeparator decides what parts the names after a link. Spaces do so only
@@ -134,14 +137,17 @@ func (r *reader) listSeparator(sample []line, link mark) (sep mark, labelled boo
 			return comma, false
 		case spacedHead:
 			return comma, false
-		case isArrow && (strings.HasSuffix(first, ":") || unknown(second) && (shape(first) != shape(second) || isDecimal(first) != isDecimal(second))):
-			r.note(o.number, "in %s, what follows the first name was ignored as a label; %s reads it as more positions, and %s as part of the name",
+		case isArrow && (strings.HasSuffix(first, ":") ||
+			unknown(second) && (shape(first) != shape(second) || isDecimal(first) != isDecimal(second))):
+			r.note(o.number, "in %s, what follows the first name was ignored as a label; "+
+				"%s reads it as more positions, and %s as part of the name",
 				quote(o.text), r.option("separator", "space"), r.option("separator", "comma"))
 			return space, true
 		}
 	}
 	for _, o := range several {
-		if isArrow && (repeats || slices.ContainsFunc(o.cells[1:], unknown)) || !slices.ContainsFunc(o.cells, func(w string) bool { return !unknown(w) }) {
+		if isArrow && (repeats || slices.ContainsFunc(o.cells[1:], unknown)) ||
+			!slices.ContainsFunc(o.cells, func(w string) bool { return !unknown(w) }) {
 			r.note(o.number, "%s was read as %d positions; %s reads it as one name, and %s as a name and a label",
 				quote(o.text), len(o.cells), r.option("separator", "comma"), r.option("input", "edges"))
 			break
@@ -155,7 +161,8 @@ func (r *reader) listSeparator(sample []line, link mark) (sep mark, labelled boo
 
 // openList removes the brackets around a list, unless names have brackets too.
 func openList(list, head string) string {
-	if inner, ok := unwrap(list); ok && (head == "" || head[0] != list[0] || strings.HasPrefix(inner, list[:1]) || inner == "" && list[0] == '{') {
+	if inner, ok := unwrap(list); ok && (head == "" || head[0] != list[0] || strings.HasPrefix(inner, list[:1]) ||
+		inner == "" && list[0] == '{') {
 		return inner
 	}
 	return list
@@ -167,9 +174,11 @@ func (r *reader) addLinked(at int, l linked, sep mark) error {
 	case head == "":
 		return errorAt(at, "no position to move from")
 	case len(l.links) == 0 && (space.in(head) || sep.in(head)):
-		return errorAt(at, "%s has no arrow or colon, as the other lines have; put it in quotes if it is one position, or start it with # if it is a remark", quote(head))
+		return errorAt(at, "%s has no arrow or colon, as the other lines have; "+
+			"put it in quotes if it is one position, or start it with # if it is a remark", quote(head))
 	case sep.in(head):
-		return errorAt(at, "%s could be one position or several; put a name in quotes, or say what parts names with %s", quote(head), r.option("separator", "semicolon"))
+		return errorAt(at, "%s could be one position or several; put a name in quotes, or say what parts names with %s",
+			quote(head), r.option("separator", "semicolon"))
 	case len(l.links) > 1 && slices.Contains(colon, l.links[0]):
 		return errorAt(at, "more than one colon; put a name that has a colon in quotes")
 	}

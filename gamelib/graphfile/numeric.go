@@ -81,7 +81,8 @@ func (r *reader) parseJudge(t *table) (done bool, err error) {
 	}
 	if rows != m || highest > n-1+lowest || m == 0 && !must {
 		if !must && len(counts) == 2 && (rows == m || highest <= n && m > 0 && (m >= n || rows < m)) {
-			r.note(first.number, "%s was read as a move, since the %d lines below do not fit %d positions and %d moves; %s says why", quote(first.text), rows, n, m, r.option("input", "judge"))
+			r.note(first.number, "%s was read as a move, since the %d lines below do not fit %d positions and %d "+
+				"moves; %s says why", quote(first.text), rows, n, m, r.option("input", "judge"))
 		}
 		if rows != m {
 			return misfit(first.number, "%d moves are announced, but %d follow", m, rows)
@@ -95,7 +96,8 @@ func (r *reader) parseJudge(t *table) (done bool, err error) {
 		return true, fmt.Errorf("%w; if this line is a move, use %s", err, r.option("input", "edges"))
 	}
 	if !must {
-		r.note(first.number, "%s was read as %d positions, numbered from %d, and %d moves; %s reads it as a move", quote(first.text), n, lowest, m, r.option("input", "edges"))
+		r.note(first.number, "%s was read as %d positions, numbered from %d, and %d moves; %s reads it as a move",
+			quote(first.text), n, lowest, m, r.option("input", "edges"))
 	}
 	if extra > 0 {
 		r.note(extraLine, "the numbers after the last move were ignored")
@@ -132,13 +134,15 @@ func (r *reader) parseCounted(t *table, n int) (done bool, err error) {
 	}
 	if !fits || len(lists) != n || highest > n-1+base || n == 0 {
 		if r.Input == "judge" || pairs && len(t.top) > 1 && n > 0 {
-			return true, errorAt(first.number, "%s could be a count or a position without moves: pass over it with %s, or read it with %s",
+			return true, errorAt(first.number,
+				"%s could be a count or a position without moves: pass over it with %s, or read it with %s",
 				quote(first.text), r.option("skip", strconv.Itoa(first.number)), r.option("input", "edges"))
 		}
 		return false, nil
 	}
 	if r.Input != "judge" && base == 1 && highest < n {
-		return true, errorAt(first.number, "the positions could be numbered from 0 or from 1, since no move leads to 0 or to %d; %s numbers them from 0", n, r.option("input", "judge"))
+		return true, errorAt(first.number, "the positions could be numbered from 0 or from 1, "+
+			"since no move leads to 0 or to %d; %s numbers them from 0", n, r.option("input", "judge"))
 	}
 	if highest < n {
 		base = 0
@@ -147,7 +151,8 @@ func (r *reader) parseCounted(t *table, n int) (done bool, err error) {
 		return true, err
 	}
 	if r.Input != "judge" {
-		r.note(first.number, "%s was read as the number of positions, numbered from %d, and each line as a count of moves and their targets; %s reads it otherwise", quote(first.text), base, r.option("input", "adjacency"))
+		r.note(first.number, "%s was read as the number of positions, numbered from %d, and each line as a count of "+
+			"moves and their targets; %s reads it otherwise", quote(first.text), base, r.option("input", "adjacency"))
 	}
 	for from, list := range lists {
 		for _, to := range list {
@@ -221,7 +226,8 @@ func (r *reader) parseMatrix(t *table) (done bool, err error) {
 		if names != nil && (len(names) > 2 || must || body[0].cells[0] == "") {
 			body = body[1:]
 			err = r.matrixNodes(rows[top].number, names)
-		} else if side = 0; (len(body) > 2 || must) && !slices.ContainsFunc(body, func(o row) bool { return len(o.cells) != len(body) || !isEntries(o.cells) }) {
+		} else if side = 0; (len(body) > 2 || must) &&
+			!slices.ContainsFunc(body, func(o row) bool { return len(o.cells) != len(body) || !isEntries(o.cells) }) {
 			if top > 0 && len(rows[top-1].cells) == len(body) {
 				err = r.matrixNodes(rows[top-1].number, rows[top-1].cells)
 			} else {
@@ -234,7 +240,8 @@ func (r *reader) parseMatrix(t *table) (done bool, err error) {
 			return true, err
 		}
 		if !must {
-			r.note(body[0].number, "these %d rows were read as a matrix, with moves from a row to a column; %s or %s reads them otherwise", len(body), r.option("input", "edges"), r.option("input", "adjacency"))
+			r.note(body[0].number, "these %d rows were read as a matrix, with moves from a row to a column; "+
+				"%s or %s reads them otherwise", len(body), r.option("input", "edges"), r.option("input", "adjacency"))
 		}
 		for from, o := range body {
 			for to, cell := range o.cells[side:] {
@@ -248,7 +255,8 @@ func (r *reader) parseMatrix(t *table) (done bool, err error) {
 		return true, nil
 	}
 	if must {
-		return true, errorAt(rows[0].number, "a matrix is a square of 0 and 1, with the same names along its top and its side, or none")
+		return true, errorAt(rows[0].number, "a matrix is a square of 0 and 1, "+
+			"with the same names along its top and its side, or none")
 	}
 	return false, nil
 }

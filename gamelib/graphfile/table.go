@@ -107,9 +107,12 @@ func (r *reader) findHeader(t *table) (l layout, header []string, err error) {
 		l = knownHeader(candidate.cells)
 		if named {
 			l, _, _ = r.chosenColumns(candidate.cells)
-		} else if !l.found() || t.sep.isSpace() && len(candidate.cells) > 2 && !l.list && i+1 < len(t.top) && len(candidate.cells) != len(t.top[i+1].cells) {
+		} else if !l.found() || t.sep.isSpace() && len(candidate.cells) > 2 && !l.list && i+1 < len(t.top) &&
+			len(candidate.cells) != len(t.top[i+1].cells) {
 			continue
-		} else if r.Header == "" && !isFromTo(candidate.cells[l.from], candidate.cells[l.to[0]]) && !unused([]string{candidate.cells[l.from], candidate.cells[l.to[0]]}, slices.DeleteFunc(slices.Clone(t.top), func(o row) bool { return slices.Equal(o.cells, candidate.cells) })) {
+		} else if r.Header == "" && !isFromTo(candidate.cells[l.from], candidate.cells[l.to[0]]) &&
+			!unused([]string{candidate.cells[l.from], candidate.cells[l.to[0]]},
+				slices.DeleteFunc(slices.Clone(t.top), func(o row) bool { return slices.Equal(o.cells, candidate.cells) })) {
 			continue
 		}
 		if !l.found() {
@@ -142,7 +145,8 @@ func (r *reader) findHeader(t *table) (l layout, header []string, err error) {
 	}
 	width := max(2, len(t.top[len(t.top)/2].cells))
 	t.top = t.top[r.titles(t.top, func(o row) bool {
-		return len(o.cells) != width || strings.HasSuffix(o.cells[0], ":") || !t.sep.isSpace() && isMetadata(strings.TrimSuffix(unquote(o.cells[0]), " by"))
+		return len(o.cells) != width || strings.HasSuffix(o.cells[0], ":") ||
+			!t.sep.isSpace() && isMetadata(strings.TrimSuffix(unquote(o.cells[0]), " by"))
 	}):]
 	if r.Header == "yes" || r.Header == "" && r.unknownHeader(t.top) {
 		header, t.top = t.top[0].cells, t.top[1:]
@@ -190,7 +194,8 @@ func (r *reader) guessLayout(t *table, headed bool) (layout, error) {
 		}
 	}
 	if len(widths) == 1 && widths[1] {
-		return layout{}, errorAt(t.top[0].number, "%s is one name, but a move needs two: where from and where to; if something else parts them, name it with %s", quote(t.top[0].text), r.option("separator", "CHARACTER"))
+		return layout{}, errorAt(t.top[0].number, "%s is one name, but a move needs two: where from and where to; "+
+			"if something else parts them, name it with %s", quote(t.top[0].text), r.option("separator", "CHARACTER"))
 	}
 	if wide.cells == nil {
 		return edges, nil
@@ -209,10 +214,12 @@ func (r *reader) guessLayout(t *table, headed bool) (layout, error) {
 	case even && len(middles) == 1 && len(wide.cells) == 3 && (middle == ">" || strings.EqualFold(middle, "to")):
 		return layout{to: []int{2}}, nil
 	case even && (labelled || repeats && (!t.sep.isSpace() || isDecimal(wide.cells[2]) && isDecimal(wide.cells[0]))):
-		r.note(wide.number, "each row was read as a move from column 1 to column 2, and the other columns were ignored; %s or %s reads them", r.option("columns", "FROM,TO"), r.option("input", "adjacency"))
+		r.note(wide.number, "each row was read as a move from column 1 to column 2, and the other columns were "+
+			"ignored; %s or %s reads them", r.option("columns", "FROM,TO"), r.option("input", "adjacency"))
 		return edges, nil
 	case !even && !repeats && (len(t.top) == sampleSize || !unused(wide.cells, t.top)):
-		r.note(wide.number, "each row was read as a position and all its moves; %s reads only the first two columns", r.option("input", "edges"))
+		r.note(wide.number, "each row was read as a position and all its moves; %s reads only the first two columns",
+			r.option("input", "edges"))
 		return adjacency, nil
 	}
 	hint := ""
@@ -224,7 +231,8 @@ func (r *reader) guessLayout(t *table, headed bool) (layout, error) {
 	if !headed && wide.number == t.top[0].number && !even {
 		hint += "; " + r.option("skip", strconv.Itoa(wide.number)) + " passes over a title"
 	}
-	return layout{}, errorAt(wide.number, "%s has %d cells: use %s if a row is a position and all its moves, or %s if it is one move and other columns%s",
+	return layout{}, errorAt(wide.number, "%s has %d cells: use %s if a row is a position and all its moves, "+
+		"or %s if it is one move and other columns%s",
 		quote(wide.text), len(wide.cells), r.option("input", "adjacency"), r.option("input", "edges"), hint)
 }
 
@@ -297,11 +305,15 @@ func (r *reader) checkRow(t *table, o row, l layout, header []string) error {
 	case unquote(o.cell(l.from)) == "":
 		return errorAt(o.number, "%s has no position to move from", quote(o.text))
 	case len(o.cells) == 1 && !l.open && !l.list && !t.sep.isSpace() && !t.sep.in(o.text) && r.Input != "edges":
-		return errorAt(o.number, "%s has one cell, but a move needs two, parted by %q; end a position without moves with %[2]q", quote(o.text), t.sep[0])
+		return errorAt(o.number, "%s has one cell, but a move needs two, parted by %q; "+
+			"end a position without moves with %[2]q", quote(o.text), t.sep[0])
 	case header != nil && len(o.cells) > max(len(header), 2) && !free && knownHeader(header).found():
-		return errorAt(o.number, "%s has %d cells, but the header has %d; put a name that holds %q in quotes, or use %s", quote(o.text), len(o.cells), len(header), t.sep[0], r.option("input", "adjacency"))
-	case t.sep.isSpace() && r.Separator == "" && strings.ContainsAny(o.text, ",;>→，") && slices.ContainsFunc(o.cells, func(c string) bool { return comma.in(c) || semicolon.in(c) || arrow.in(c) }):
-		return errorAt(o.number, "%s has another separator than the spaces of the other lines; use one throughout, or %s", quote(o.text), r.option("separator", "space"))
+		return errorAt(o.number, "%s has %d cells, but the header has %d; put a name that holds %q in "+
+			"quotes, or use %s", quote(o.text), len(o.cells), len(header), t.sep[0], r.option("input", "adjacency"))
+	case t.sep.isSpace() && r.Separator == "" && strings.ContainsAny(o.text, ",;>→，") &&
+		slices.ContainsFunc(o.cells, func(c string) bool { return comma.in(c) || semicolon.in(c) || arrow.in(c) }):
+		return errorAt(o.number, "%s has another separator than the spaces of the other lines; "+
+			"use one throughout, or %s", quote(o.text), r.option("separator", "space"))
 	}
 	return nil
 }

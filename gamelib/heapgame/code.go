@@ -62,7 +62,8 @@ func parseCode(code string) []uint8 {
 		digits = append(digits, uint8(d))
 	}
 	if digits[0]&(leaveNone|leaveOne) != 0 {
-		panic(fault.Argument("the code %.40q allows a move that takes nothing and splits nothing: the digit before the point must be 0, 4, 8 or C", code))
+		panic(fault.Argument("the code %.40q allows a move that takes nothing and splits nothing: "+
+			"the digit before the point must be 0, 4, 8 or C", code))
 	}
 	if len(digits) == 1 {
 		digits = append(digits, 0)

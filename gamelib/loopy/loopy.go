@@ -96,7 +96,8 @@ func Within[P comparable](g *gamelib.Game[P], positions []P) *Solution[P] {
 			}
 			v, inside := nothing, true
 			if len(parts) > 1 {
-				panic(fault.Argument("the rule splits %s into %s, but a game with cycles must be given as whole positions", g.Label(p), g.Label(parts...)))
+				panic(fault.Argument("the rule splits %s into %s, "+
+					"but a game with cycles must be given as whole positions", g.Label(p), g.Label(parts...)))
 			} else if len(parts) == 1 {
 				v, inside = s.index(parts[0])
 			}

@@ -156,7 +156,8 @@ func (s *Solver[P]) Table(positions ...P) *gamelib.Table {
 	outcome := map[bool]string{true: "win", false: "loss"}
 	for row, p := range positions {
 		g := s.Genus(p)
-		t.Add(s.game.Label(p), outcome[g.Normal != 0], outcome[g.Misere[0] != 0], g, map[bool]string{true: "tame", false: "wild"}[g.Tame])
+		t.Add(s.game.Label(p), outcome[g.Normal != 0], outcome[g.Misere[0] != 0], g,
+			map[bool]string{true: "tame", false: "wild"}[g.Tame])
 		if !g.Tame {
 			t.Mark(row, 4)
 		}

@@ -20,7 +20,8 @@ type search struct {
 }
 
 func newSearch() *search {
-	return &search{forms: make([]shape, 1), formByKey: map[string]form{}, outcomes: map[string]bool{}, genera: map[string]*genusNode{}}
+	return &search{forms: make([]shape, 1), formByKey: map[string]form{}, outcomes: map[string]bool{},
+		genera: map[string]*genusNode{}}
 }
 
 func (s *search) overLimit(what string, limit int) error {

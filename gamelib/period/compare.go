@@ -41,5 +41,6 @@ func (c Comparison) String() string {
 	if c.Heap < 0 {
 		return fmt.Sprintf("%s and %s agree on heaps 0 to %d; larger heaps were not compared.", c.Games[0], c.Games[1], c.Heaps-1)
 	}
-	return fmt.Sprintf("%s and %s first differ at heap %d, where their values are %d and %d.", c.Games[0], c.Games[1], c.Heap, c.Values[0], c.Values[1])
+	return fmt.Sprintf("%s and %s first differ at heap %d, where their values are %d and %d.", c.Games[0], c.Games[1],
+		c.Heap, c.Values[0], c.Values[1])
 }

@@ -150,12 +150,15 @@ func (r Result) sentences() []string {
 		why = "The pattern and the moves are automata on binary digits. The verifier has checked, for all heaps at once, " +
 			"that the pattern gives each the mex of its options, and that play ends."
 	case Window:
-		why = fmt.Sprintf("Window argument: a move takes at most %d and never splits a heap, so %[1]d values in a row decide all that follow.", c.Reach)
+		why = fmt.Sprintf("Window argument: a move takes at most %d and never splits a heap, "+
+			"so %[1]d values in a row decide all that follow.", c.Reach)
 	case GuySmith:
-		why = fmt.Sprintf("Guy-Smith theorem: a move takes at most %d and leaves at most two heaps, so a check from n = %d up to 2·%[2]d + %d + %[1]d = %[4]d is enough.",
+		why = fmt.Sprintf("Guy-Smith theorem: a move takes at most %d and leaves at most two heaps, "+
+			"so a check from n = %d up to 2·%[2]d + %d + %[1]d = %[4]d is enough.",
 			c.Reach, c.From, r.Period, c.To)
 	case AllBut:
-		why = fmt.Sprintf("All-but theorem: any number over %d may be taken, so 2·%[1]d + 1 values in a row decide all that follow, and a constant added to them carries over.", c.Reach)
+		why = fmt.Sprintf("All-but theorem: any number over %d may be taken, so 2·%[1]d + 1 values in a row decide "+
+			"all that follow, and a constant added to them carries over.", c.Reach)
 	}
 	therefore := fmt.Sprintf("Therefore %s for every n ≥ %d.", claim, c.From)
 	if r.Preperiod < c.From {

@@ -101,7 +101,8 @@ func theme() string {
 		{"paper", palette.Fill, palette.Paper}, {"faint", palette.Fill, palette.Faint},
 		{"wash", palette.Fill, palette.AccentWash}, {"stone", palette.Fill, palette.Value(1)},
 		{"ink", palette.Text, palette.Ink}, {"muted", palette.Text, palette.Muted}, {"line", palette.Stroke, palette.Line},
-		{"accent", palette.Stroke, palette.Accent}, {"blue", palette.Stroke, palette.Blue}, {"green", palette.Stroke, palette.Green},
+		{"accent", palette.Stroke, palette.Accent}, {"blue", palette.Stroke, palette.Blue},
+		{"green", palette.Stroke, palette.Green},
 	} {
 		light += fmt.Sprintf("--%s:%s;", v.name, palette.Hex(v.color))
 		both += fmt.Sprintf("--%s:light-dark(%s,%s);", v.name, palette.Hex(v.color), palette.Hex(palette.Dark(v.role, v.color)))

@@ -72,9 +72,11 @@ func Bouton(heaps ...int) *Board {
 		i := slices.Index(heaps, slices.Max(heaps))
 		heaps[i]--
 		x = gamelib.NimSum(heaps...)
-		add(true, cells(x, i+1, sumRow), "Any move changes one row, so some column turns odd. Say one stone is taken from heap %d: the nim-sum is now %d. Find the reply.", i+1, x)
+		add(true, cells(x, i+1, sumRow), "Any move changes one row, so some column turns odd. "+
+			"Say one stone is taken from heap %d: the nim-sum is now %d. Find the reply.", i+1, x)
 	} else {
-		add(true, cells(x, sumRow), "Write a 1 under each column that has an odd number of 1s. That is the nim-sum, %d. The aim is to make it 0.", x)
+		add(true, cells(x, sumRow), "Write a 1 under each column that has an odd number of 1s. That is the nim-sum, "+
+			"%d. The aim is to make it 0.", x)
 	}
 	top := 1 << (bits.Len(uint(x)) - 1)
 	moves := gamelib.Nim().WinningMoves(heaps...)
@@ -82,12 +84,15 @@ func Bouton(heaps ...int) *Board {
 	for _, m := range moves {
 		rows = append(rows, m.Part+1)
 	}
-	add(true, cells(top, append(rows, sumRow)...), "Find the leftmost odd column: the %ds. An odd number is not zero, so some heap has a 1 there. Heaps that do: %s.", top, caption.List(rows, len(rows)))
+	add(true, cells(top, append(rows, sumRow)...), "Find the leftmost odd column: the %ds. "+
+		"An odd number is not zero, so some heap has a 1 there. Heaps that do: %s.", top, caption.List(rows, len(rows)))
 	i, old := moves[0].Part, moves[0].From
 	row := [][2]int{{i + 1, 0}, {i + 1, 1}}
 	add(true, append(cells(x, i+1, sumRow), row...), "Choose heap %d, and get ready to flip its digit in every odd column.", i+1)
 	heaps = moves[0].After()
-	add(true, append(cells(x, i+1), row...), "Flip them: %d ⊕ %d = %d. The leftmost digit to change went from 1 to 0, so the heap got smaller, and this is a legal move.", old, x, heaps[i])
-	add(true, cells(1<<places-1, sumRow), "Take %d from heap %d, leaving (%s). Every column is even: the nim-sum is 0, and the opponent is lost.", old-heaps[i], i+1, caption.List(heaps, len(heaps)))
+	add(true, append(cells(x, i+1), row...), "Flip them: %d ⊕ %d = %d. The leftmost digit to change went from 1 to "+
+		"0, so the heap got smaller, and this is a legal move.", old, x, heaps[i])
+	add(true, cells(1<<places-1, sumRow), "Take %d from heap %d, leaving (%s). Every column is even: "+
+		"the nim-sum is 0, and the opponent is lost.", old-heaps[i], i+1, caption.List(heaps, len(heaps)))
 	return board()
 }

@@ -98,7 +98,8 @@ func (f *field) show(sketches []Sketch) {
 		}
 	}
 	if !single {
-		f.help = "Click each thing that your move changes, until just one move is left; a second click plays what you have chosen."
+		f.help = "Click each thing that your move changes, until just one move is left; " +
+			"a second click plays what you have chosen."
 		return
 	}
 	f.help = "Click what your move changes."

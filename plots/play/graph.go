@@ -47,12 +47,15 @@ func graphData(g *gamelib.Graph) (map[string]any, []node) {
 	values := g.Values()
 	nodes, arrows := make([]node, g.Len()), []arrow{}
 	for v, c := range d.Centres {
-		nodes[v] = node{labels[v], pixel(c.X), pixel(c.Y), pixel(d.Widths[v]), [2]int{pixel(d.Badges[v].X), pixel(d.Badges[v].Y)}, values[v]}
+		nodes[v] = node{labels[v], pixel(c.X), pixel(c.Y), pixel(d.Widths[v]),
+			[2]int{pixel(d.Badges[v].X), pixel(d.Badges[v].Y)}, values[v]}
 	}
 	for _, a := range d.Arrows {
-		arrows = append(arrows, arrow{a.From, a.To, "M" + coordinates(a.Curve[:1]) + "C" + coordinates(a.Curve[1:]), "M" + coordinates(a.Head[:]) + "z"})
+		arrows = append(arrows, arrow{a.From, a.To, "M" + coordinates(a.Curve[:1]) + "C" + coordinates(a.Curve[1:]),
+			"M" + coordinates(a.Head[:]) + "z"})
 	}
-	return map[string]any{"nodes": nodes, "arrows": arrows, "width": d.Width, "height": d.Height, "nodeHeight": layout.Height}, nodes
+	return map[string]any{"nodes": nodes, "arrows": arrows, "width": d.Width, "height": d.Height,
+		"nodeHeight": layout.Height}, nodes
 }
 
 // Labelling returns a step-through in which the nodes of a graph without cycles
@@ -64,7 +67,8 @@ func Labelling(g *gamelib.Graph) *Board {
 		Node int    `json:"node"`
 	}
 	data, nodes := graphData(g)
-	steps := []step{{"No node has a value yet. A node can get one as soon as all the nodes that it moves to have theirs, so start with the dead ends.", -1}}
+	steps := []step{{"No node has a value yet. " +
+		"A node can get one as soon as all the nodes that it moves to have theirs, so start with the dead ends.", -1}}
 	var losing []string
 	for _, v := range g.Order() {
 		n := nodes[v]
@@ -73,7 +77,8 @@ func Labelling(g *gamelib.Graph) *Board {
 			var targets []string
 			var values []int
 			for _, w := range next {
-				targets, values = append(targets, fmt.Sprintf("%s (value %d)", nodes[w].Name, nodes[w].Value)), append(values, nodes[w].Value)
+				targets = append(targets, fmt.Sprintf("%s (value %d)", nodes[w].Name, nodes[w].Value))
+				values = append(values, nodes[w].Value)
 			}
 			slices.Sort(values)
 			values = slices.Compact(values)
@@ -84,6 +89,7 @@ func Labelling(g *gamelib.Graph) *Board {
 			losing = append(losing, n.Name)
 		}
 	}
-	data["steps"] = append(steps, step{"Every node has its value. The player to move loses on the zeros: " + caption.List(losing, 12) + ".", -1})
+	data["steps"] = append(steps, step{"Every node has its value. The player to move loses on the zeros: " +
+		caption.List(losing, 12) + ".", -1})
 	return newBoard("Labelling a graph, one mex at a time", stepsHelp, plots.Graph(g), data, "steps", "graph", "labelling")
 }

@@ -152,9 +152,11 @@ func Wythoff(first, second int) *Board {
 		}
 	}
 	b := newBoard("Play Wythoff's game against the computer",
-		"The red piece stands at the first heap's size across and the second's up. Click a square to its left, below it or on its diagonal. Whoever reaches (0, 0) wins."+keysHelp,
+		"The red piece stands at the first heap's size across and the second's up. Click a square to its left, "+
+			"below it or on its diagonal. Whoever reaches (0, 0) wins."+keysHelp,
 		plots.Heaps(first, second).Alt("Heaps of "+caption.List([]int{first, second}, 2)+" stones."),
-		map[string]any{"start": gamelib.Pair{first, second}, "values": g.Grid(first+1, second+1), "replies": replies, "reveal": "Show values"},
+		map[string]any{"start": gamelib.Pair{first, second}, "values": g.Grid(first+1, second+1), "replies": replies,
+			"reveal": "Show values"},
 		"match", "wythoff")
 	b.fields = func() []*field { return []*field{fieldOf(g, nil, []gamelib.Pair{{first, second}})} }
 	return b

@@ -140,7 +140,8 @@ func Sliders(show any, controls ...Control) *Board {
 
 // checkControls returns the number of settings.
 func checkControls(f reflect.Value, controls []Control) int {
-	caption.Require(f.Kind() == reflect.Func && !f.IsNil(), "Sliders needs a function first, such as func(width int) *plots.Figure")
+	caption.Require(f.Kind() == reflect.Func && !f.IsNil(),
+		"Sliders needs a function first, such as func(width int) *plots.Figure")
 	t := f.Type()
 	caption.Require(len(controls) > 0, "Sliders needs a control, such as play.Range(\"width\", 2, 20)")
 	caption.Require(t.NumIn() == len(controls), "the function has %s, but there are %s",

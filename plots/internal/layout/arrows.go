@@ -132,9 +132,11 @@ func (d *Drawing) placeBadges() {
 	}
 	for v, c := range d.Centres {
 		r := d.Widths[v] / 2
-		near := slices.DeleteFunc(slices.Clone(inked), func(p Point) bool { return math.Abs(p.Y-c.Y) > 32 || math.Abs(p.X-c.X) > r+24 })
+		near := slices.DeleteFunc(slices.Clone(inked),
+			func(p Point) bool { return math.Abs(p.Y-c.Y) > 32 || math.Abs(p.X-c.X) > r+24 })
 		best, room := Point{}, -1.0
-		for _, offset := range []Point{{r + 1, -11}, {r + 5, 0}, {-r - 1, -11}, {-r - 5, 0}, {r + 1, 11}, {-r - 1, 11}, {0, -18}, {0, 18}} {
+		for _, offset := range []Point{{r + 1, -11}, {r + 5, 0}, {-r - 1, -11}, {-r - 5, 0}, {r + 1, 11}, {-r - 1, 11},
+			{0, -18}, {0, 18}} {
 			at, clear := c.plus(offset), BadgeRadius+2.0
 			for _, p := range near {
 				clear = min(clear, math.Hypot(p.X-at.X, p.Y-at.Y))

@@ -30,7 +30,8 @@ func Grow(edges [][2]int) *Bush {
 			if v, i := queue[0], slices.Index(e[:], queue[0]); i >= 0 {
 				if _, seen := depth[e[1-i]]; !seen {
 					depth[e[1-i]] = depth[v] + 1
-					children[v], queue, b.Vertices = append(children[v], e[1-i]), append(queue, e[1-i]), append(b.Vertices, e[1-i])
+					children[v] = append(children[v], e[1-i])
+					queue, b.Vertices = append(queue, e[1-i]), append(b.Vertices, e[1-i])
 				}
 			}
 		}

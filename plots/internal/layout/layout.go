@@ -54,7 +54,8 @@ func arrange(next [][]int, widths []float64) *Drawing {
 	for v, targets := range next {
 		if slices.Contains(targets, v) {
 			c, r := d.Centres[v], widths[v]/2
-			d.add(v, v, []Point{{c.X - r + 5, c.Y - 6}, {c.X - r - 34, c.Y - 26}, {c.X - r - 34, c.Y + 26}, {c.X - r + 5, c.Y + 6}})
+			d.add(v, v, []Point{{c.X - r + 5, c.Y - 6}, {c.X - r - 34, c.Y - 26}, {c.X - r - 34, c.Y + 26},
+				{c.X - r + 5, c.Y + 6}})
 		}
 	}
 	d.frame()

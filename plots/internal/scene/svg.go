@@ -126,7 +126,8 @@ func element(b *strings.Builder, m mark, attrs string) {
 	switch m := m.(type) {
 	case *shape:
 		if m.radius > 0 {
-			b.WriteString(`<circle cx="` + num(m.centre.x) + `" cy="` + num(m.centre.y) + `" r="` + num(m.radius) + `"` + attrs + "/>")
+			b.WriteString(`<circle cx="` + num(m.centre.x) + `" cy="` + num(m.centre.y) + `" r="` + num(m.radius) +
+				`"` + attrs + "/>")
 			return
 		}
 		b.WriteString(`<path d="`)
