@@ -194,6 +194,7 @@ var refused = []struct {
 	{"99999999999 1\n1 2", 1, "limit"},
 	{"graph { a -- b }", 1, "direction"},
 	{"graph { a }", 0, "direction"},
+	{"graph { a -> b }", 0, "the graph is undirected"},
 	{"digraph { a -> b [dir=none] }", 0, "direction"},
 	{"digraph {\na -> \n}", 3, "not valid DOT"},
 	{"digraph {\n“a” -> b }", 2, "plain quotes"},
