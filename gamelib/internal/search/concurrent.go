@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
+	"github.com/grundybook/grundybook/internal/sink"
 )
 
 const (
@@ -48,7 +49,7 @@ func (t *Table[P]) worthTogether(g Game[P], p P, n int) bool {
 	q.rest = func() { budget.Report(int(q.added.Load())) }
 	q.hire = func() Space {
 		h := &hand[P]{Game: g, question: q, register: t.register, index: len(q.searchers), scanAt: firstScan}
-		h.to = h.record
+		h.to = sink.Wrap(&h.sink, h.record)
 		if h.index == 0 {
 			h.budget = budget
 			return h
@@ -80,7 +81,7 @@ type hand[P comparable] struct {
 	current P
 	out     *Moves
 	moves   int
-	settled bool
+	sink    sink.Sink // which is done once the question about it is settled
 	parts   []waitingPart[P]
 	ends    []int // move i leaves parts[ends[i]:ends[i+1]]
 	looked  int   // how many moves have been looked up
@@ -114,13 +115,13 @@ func (h *hand[P]) Expand(piece uint64, m *Moves) {
 	if h.valued(p, m, teamCeiling, len(searcher.path)) {
 		return
 	}
-	h.current, h.out, h.moves, h.settled = p, m, 0, false
+	h.current, h.out, h.moves, h.sink.Done = p, m, 0, false
 	h.parts, h.ends, h.looked = h.parts[:0], append(h.ends[:0], 0), 0
 	h.Rule.Visit(p, h.to)
-	if !h.settled {
+	if !h.sink.Done {
 		h.look()
 	}
-	for i := 1; i < len(h.ends) && !h.settled; i++ {
+	for i := 1; i < len(h.ends) && !h.sink.Done; i++ {
 		for _, part := range h.parts[h.ends[i-1]:h.ends[i]] {
 			if part.number == 0 {
 				part.number = h.add(part.position, part.hash)
@@ -131,7 +132,7 @@ func (h *hand[P]) Expand(piece uint64, m *Moves) {
 			}
 			m.Part(uint64(part.number), size, part.known)
 		}
-		h.settled = m.End(0)
+		h.sink.Done = m.End(0)
 	}
 }
 
@@ -180,7 +181,7 @@ func (h *hand[P]) record(parts ...P) {
 	if h.moves > h.Rule.Limit {
 		h.fail("moves from one position")
 	}
-	if h.settled {
+	if h.sink.Done {
 		return
 	}
 	for _, p := range parts {
@@ -204,7 +205,7 @@ func (h *hand[P]) look() {
 			fresh[i].known = h.Look(uint64(fresh[i].number))
 		}
 	}
-	for ; h.looked+1 < len(h.ends) && !h.settled; h.looked++ {
+	for ; h.looked+1 < len(h.ends) && !h.sink.Done; h.looked++ {
 		heap, valued := 0, true
 		for i := h.ends[h.looked]; i < h.ends[h.looked+1]; i++ {
 			part := &h.parts[i]
@@ -217,6 +218,6 @@ func (h *hand[P]) look() {
 			value, ok := part.known.Value()
 			heap, valued = heap^value, valued && ok
 		}
-		h.settled = valued && h.out.Worth(heap)
+		h.sink.Done = valued && h.out.Worth(heap)
 	}
 }

@@ -40,6 +40,7 @@ type Table[P comparable] struct {
 	numbers  walk.Numbering[P] // the positions outside the box
 	numbered []uint8
 	searches int
+	idle     *space[P]    // left by the last question, if that ended well, for the next
 	register *register[P] // in place of the rest, if the rule is concurrent
 }
 
@@ -78,23 +79,38 @@ func (t *Table[P]) Worth(g Game[P], p P, n int) bool {
 	if g.Concurrent {
 		return t.worthTogether(g, p, n)
 	}
-	s := &space[P]{Game: g, table: t}
-	if reflect.TypeFor[P]().Kind() != reflect.Interface {
-		s.view, s.numeric = numbers.ViewOf(p)
+	s := t.idle
+	if s == nil {
+		s = &space[P]{table: t}
+		s.searcher, s.to = New(s), sink.Wrap(&s.sink, s.record)
+		if reflect.TypeFor[P]().Kind() != reflect.Interface {
+			s.view, s.numeric = numbers.ViewOf(p)
+		}
 	}
-	root := []P{p}
-	if i := s.index(&root[0]); i >= 0 && known(t.box.get(i)).Settles(n) {
-		return known(t.box.get(i)) == Exactly(n)
+	t.idle, s.Game, s.current, s.added = nil, g, p, 0
+	worth := s.worth(n)
+	if cap(s.searcher.path)+cap(s.searcher.moves.pieces) <= keptRoom {
+		t.idle = s
 	}
-	s.budget, s.searcher, s.to = walk.Start("searching for a win", 0).Until(g.Rule.Limit), New(s), sink.Wrap(&s.sink, s.record)
-	s.current = p
-	t.searches++
+	return worth
+}
+
+// keptRoom is the most frames and pieces that an idle space has room for.
+const keptRoom = 1 << 10
+
+// worth answers the question about the current position.
+func (s *space[P]) worth(n int) bool {
+	if i := s.index(&s.current); i >= 0 && known(s.table.box.get(i)).Settles(n) {
+		return known(s.table.box.get(i)) == Exactly(n)
+	}
+	s.budget = walk.Start("searching for a win", 0).Until(s.Rule.Limit)
+	s.table.searches++
 	defer s.close()
-	piece, _ := s.find(&root[0])
+	piece, _ := s.find(&s.current)
 	return s.searcher.Settle(piece, n) == Exactly(n)
 }
 
-// A space is a rule as a [Space], for one question.
+// A space is a rule as a [Space], for one question at a time.
 type space[P comparable] struct {
 	Game[P]
 	table    *Table[P]
