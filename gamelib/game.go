@@ -220,11 +220,7 @@ func (g *Game[P]) Check(parts ...P) error {
 	return nil
 }
 
-func (g *Game[P]) mustCheck(parts ...P) {
-	if err := g.Check(parts...); err != nil {
-		panic(err)
-	}
-}
+func (g *Game[P]) mustCheck(parts ...P) { fault.Must(g.Check(parts...)) }
 
 // ask begins a question about the sum of parts.
 func (g *Game[P]) ask(parts []P) {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/grundybook/grundybook/internal/progress"
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 func must(t *testing.T, err error) {
@@ -160,7 +161,7 @@ func TestKilledRunResumes(t *testing.T) {
 		return
 	}
 	if runtime.GOARCH == "wasm" {
-		t.Skip("there are no processes to kill")
+		testenv.Missing(t, "there are no processes to kill")
 	}
 	path, heaps := filepath.Join(t.TempDir(), "run"), 0
 	for round := range 4 {

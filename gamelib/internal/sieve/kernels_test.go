@@ -1,10 +1,14 @@
 package sieve
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/grundybook/grundybook/internal/testenv"
+)
 
 func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 	if len(vectorKernels()) == 0 {
-		t.Skip("this processor has no vector kernels")
+		testenv.Missing(t, "this processor has no vector kernels")
 	}
 	for _, k := range vectorKernels() {
 		if t.Log(k.name); !k.agrees(7, 2000) {

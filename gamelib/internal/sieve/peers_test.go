@@ -17,6 +17,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 var (
@@ -120,7 +122,7 @@ func summarize(b *testing.B, name, unit string, figure, least, most float64) {
 //	go test -run '^$' -bench Peers -benchtime 1x ./gamelib/internal/sieve -args -sparse CMD -naive CMD
 func BenchmarkPeers(b *testing.B) {
 	if *sparsePeer == "" || *naivePeer == "" {
-		b.Skip("give the peers' command lines with -args -sparse CMD -naive CMD")
+		testenv.Missing(b, "give the peers' command lines with -args -sparse CMD -naive CMD")
 	}
 	binary := filepath.Join(b.TempDir(), "grundybook")
 	if out, err := exec.Command("go", "build", "-o", binary, "../../../kernel/cmd/grundybook").CombinedOutput(); err != nil {

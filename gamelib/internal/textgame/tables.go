@@ -1,7 +1,6 @@
 package textgame
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -216,10 +215,7 @@ func (c *cache[T]) cover(d *Description, position []int, most int, build func([]
 	var table T
 	ok := false
 	// Arithmetic may fail at a position that play from this one never reaches.
-	err := gamelib.Try(func() { table, ok = build(bounds) })
-	if limit := new(gamelib.LimitError); errors.As(err, &limit) {
-		panic(err)
-	}
+	_ = fault.Catch[*gamelib.ArgumentError](func() { table, ok = build(bounds) })
 	if !ok {
 		c.declined = grid.Volume(bounds)
 		return false

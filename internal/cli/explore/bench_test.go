@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 var (
@@ -53,8 +55,7 @@ var benchmarked = []struct {
 //	go test ./internal/cli/explore -run - -bench Losing -benchtime 3x -grundybook ./grundybook -peer ./peer
 func BenchmarkLosing(b *testing.B) {
 	if *peer == "" {
-		b.Log("give the peer's command with -peer")
-		b.SkipNow()
+		testenv.Missing(b, "give the peer's command with -peer")
 	}
 	for _, c := range benchmarked {
 		b.Run(c.name, func(b *testing.B) {
