@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/grundybook/grundybook/gamelib"
-	"github.com/grundybook/grundybook/gamelib/internal/fault/faulttest"
+	"github.com/grundybook/grundybook/internal/progress"
 )
 
 // laying returns the game of laying shapes on the free cells of a board, whose
@@ -189,21 +189,42 @@ func TestConcurrentRefuses(t *testing.T) {
 	equal(t, cram.SetLimit(gamelib.DefaultLimit).Wins(emptyBoard(5, 4)), true)
 }
 
+// A tripwire ends a question at the first report after it is armed.
+type tripwire struct {
+	armed atomic.Bool
+	done  int64
+	ended int
+}
+
+func (s *tripwire) Report(t *progress.Task) {
+	if s.armed.Load() {
+		s.done = t.Done
+		panic(&gamelib.AssertionError{Reason: "stopped"})
+	}
+}
+
+func (s *tripwire) End(*progress.Task) { s.ended++ }
+
 func TestConcurrentStops(t *testing.T) {
 	onCores(t, 4)
 	var running atomic.Int64
-	rule := laying(5, 0b11, 1<<5|1)
-	g := gamelib.New(func(free uint64, to func(...uint64)) {
+	watcher := new(tripwire)
+	g := sabotaged(func(uint64, func(...uint64)) {
 		running.Add(1)
 		defer running.Add(-1)
-		rule(free, to)
-	}).Concurrent()
-	for range 10 { // each time further in
-		faulttest.Stops(t, map[string]func(){"Wins": func() { g.Wins(emptyBoard(11, 4)) }})
-		equal(t, running.Load(), 0)
-	}
-	equal(t, g.Wins(emptyBoard(6, 4)), false)
-	equal(t, g.Wins(emptyBoard(5, 4)), true)
+		watcher.armed.Store(true)
+		runtime.Gosched()
+	})
+	progress.Watch(watcher)
+	defer progress.Watch(nil)
+	fails[*gamelib.AssertionError](t, "stopped", func() { g.Wins(emptyBoard(7, 5)) })
+	equal(t, running.Load(), 0)
+	equal(t, watcher.ended, 1)
+	equal(t, watcher.done > 0, true)
+
+	progress.Watch(nil)
+	equal(t, g.Wins(emptyBoard(4, 5)), true)
+	equal(t, g.Wins(emptyBoard(4, 5), 0b11_11), false)
 }
 
 // BenchmarkConcurrent reports how many times as long Wins takes without Concurrent,
@@ -211,7 +232,7 @@ func TestConcurrentStops(t *testing.T) {
 func BenchmarkConcurrent(b *testing.B) {
 	b.Run("cram-4x8", func(b *testing.B) { againstOneCore(b, dominoes, emptyBoard(8, 4)) })
 	b.Run("cram-5x7", func(b *testing.B) { againstOneCore(b, laying(6, 0b11, 1<<6|1), emptyBoard(7, 5)) })
-	b.Run("trominoes-6x6", func(b *testing.B) { againstOneCore(b, laying(7, 0b111, 1<<14|1<<7|1), emptyBoard(6, 6)) })
+	b.Run("trominoes-6x7", func(b *testing.B) { againstOneCore(b, laying(7, 0b111, 1<<14|1<<7|1), emptyBoard(7, 6)) })
 	b.Run("three-heaps", func(b *testing.B) { againstOneCore(b, nimShared, triple{90, 80, 70}) })
 }
 

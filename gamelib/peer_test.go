@@ -262,10 +262,13 @@ func dominoes(free uint64, to func(...uint64)) {
 
 func winsAgainstValue[P comparable](b *testing.B, rule func(P, func(...P)), p P) {
 	var spent [2]time.Duration
+	gamelib.New(rule).Value(p) // or the first to run would pay for the heap's pages
 	for b.Loop() {
+		runtime.GC()
 		start := time.Now()
 		wins := gamelib.New(rule).Wins(p)
 		spent[0] += time.Since(start)
+		runtime.GC()
 		start = time.Now()
 		value := gamelib.New(rule).Value(p)
 		spent[1] += time.Since(start)

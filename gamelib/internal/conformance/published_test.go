@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strconv"
@@ -91,15 +92,17 @@ func TestPublishedCoinTurning(t *testing.T) {
 	}
 }
 
-// The boards of 31 cells up to the limit take seconds each, so they are left
-// to GRUNDYBOOK_FULL_TESTS=1. Every board past the limit must be refused.
+var allBoards = flag.Bool("all-boards", false, "solve every published Cram board within the limit, which takes minutes")
+
+// Boards of over 30 cells are left to GRUNDYBOOK_FULL_TESTS=1, and those of over
+// 40 to -all-boards. Every board past the limit must be refused.
 func TestPublishedCram(t *testing.T) {
 	type entry struct{ Rows, Cols, Value int }
 	solved := 0
 	for _, b := range published.Read[struct{ Boards []entry }](t, "cram.json").Boards {
 		cells, even := b.Rows*b.Cols, b.Rows%2 == 0 && b.Cols%2 == 0
 		reach := even || cells <= board.MaxCramRegion
-		if reach && !even && (cells > board.MaxCramCells || cells > 30 && !testenv.Full()) {
+		if reach && !even && !*allBoards && (cells > 40 || cells > 30 && !testenv.Full()) {
 			continue
 		}
 		got := -1

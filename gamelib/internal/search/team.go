@@ -62,7 +62,7 @@ func (c *crew) settle(piece uint64, n int) Known {
 	defer c.close()
 	first := c.searchers[0]
 	first.start(piece, n)
-	for i := 0; i < c.trial && len(first.path) > 0; i++ {
+	for i := 0; i < c.trial && len(first.path) > 0 && len(c.searchers) == 1; i++ {
 		first.step()
 	}
 	c.rest()
