@@ -70,7 +70,7 @@ func TestConcurrentAgreesWithTheDefinition(t *testing.T) {
 		rule := laying(5, 0b11, shapes[r.IntN(len(shapes))], shapes[3+r.IntN(4)])
 		value, g := definition(rule), gamelib.New(rule).Concurrent()
 		for range 4 {
-			p := emptyBoard(5, 4) &^ (1<<r.IntN(24) | 1<<r.IntN(24) | 0b1111<<(20+r.IntN(4)))
+			p := emptyBoard(5, 4) &^ (1<<r.IntN(10) | 1<<(10+r.IntN(10)) | 0b1111<<(20+r.IntN(4)))
 			equal(t, g.Wins(p), value(p) != 0)
 			equal(t, g.Wins(p, 0b111), value(p) != value(0b111))
 			equal(t, g.WinningMoves(p), gamelib.New(rule).WinningMoves(p))
