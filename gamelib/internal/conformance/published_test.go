@@ -92,17 +92,18 @@ func TestPublishedCoinTurning(t *testing.T) {
 	}
 }
 
-var allBoards = flag.Bool("all-boards", false, "solve every published Cram board within the limit, which takes minutes")
+var slowBoards = flag.String("boards", "", "published Cram boards to solve besides the quick ones, as in '4x11 5x9'")
 
 // Boards of over 30 cells are left to GRUNDYBOOK_FULL_TESTS=1, and those of over
-// 40 to -all-boards. Every board past the limit must be refused.
+// 40 to -boards. Every board past the limit must be refused.
 func TestPublishedCram(t *testing.T) {
 	type entry struct{ Rows, Cols, Value int }
 	solved := 0
 	for _, b := range published.Read[struct{ Boards []entry }](t, "cram.json").Boards {
 		cells, even := b.Rows*b.Cols, b.Rows%2 == 0 && b.Cols%2 == 0
 		reach := even || cells <= board.MaxCramRegion
-		if reach && !even && !*allBoards && (cells > 40 || cells > 30 && !testenv.Full()) {
+		asked := slices.Contains(strings.Fields(*slowBoards), fmt.Sprintf("%dx%d", b.Rows, b.Cols))
+		if reach && !even && !asked && (cells > 40 || cells > 30 && !testenv.Full()) {
 			continue
 		}
 		got := -1
