@@ -70,52 +70,18 @@ func (s *Solver) forwardValues(bounds []int, misere bool, budget *walk.Budget) [
 	return values
 }
 
-// forwardOutcomes is forwardValues for outcomes. It goes on past a winning move,
-// since a later one may be an error.
-func (s *Solver) forwardOutcomes(b box, misere bool, budget *walk.Budget) row {
-	position := make([]int, len(b.sides))
-	if s.rule.Splits() {
-		values := s.Values(b.sides, misere, budget)
-		if values == nil {
-			return nil
-		}
-		losing := b.bitmap()
-		for _, v := range values {
-			if v == 0 {
-				losing.set(b.index(position))
-			}
-			Advance(position, b.sides)
-		}
-		return losing
+// splitOutcomes returns the positions of value 0, or nil.
+func (s *Solver) splitOutcomes(b box, misere bool, budget *walk.Budget) row {
+	values := s.Values(b.sides, misere, budget)
+	if values == nil {
+		return nil
 	}
-	losing := b.bitmap()
-	cursor := s.program.Cursor()
-	cursor.Spend = func(steps int) { budget.Spend(tryCost * steps) }
-	var done int
-	var moved, wins, lost bool
-	note := func(part []int) bool {
-		i, ok := place(part, b.sides)
-		if !ok || i >= done {
-			lost = true
-			return false
+	losing, position := b.bitmap(), make([]int, len(b.sides))
+	for _, v := range values {
+		if v == 0 {
+			losing.set(b.index(position))
 		}
-		moved, wins = true, wins || losing.has(b.index(part))
-		return true
-	}
-	for more := true; more; more = Advance(position, b.sides) {
-		budget.At(done)
-		budget.Spend(tryCost * len(s.rule.Moves))
-		if cursor.Holds(position) {
-			moved, wins = false, false
-			cursor.Each(position, note)
-			if lost {
-				return nil
-			}
-			if !wins && (moved || !misere) {
-				losing.set(b.index(position))
-			}
-		}
-		done++
+		Advance(position, b.sides)
 	}
 	return losing
 }

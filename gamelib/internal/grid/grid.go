@@ -18,7 +18,7 @@
 // Nim-values come from the same sieve: the positions of value v are the losing
 // ones of the game without those of smaller values. Where a move would have to be
 // tried they are evaluated position by position, as are the outcomes of a rule
-// that splits or whose arithmetic may fail.
+// that splits.
 package grid
 
 import (
@@ -162,8 +162,8 @@ func (s *Solver) Outcomes(bounds []int, misere bool, budget *walk.Budget) *Bits 
 		if !p.frame.Plain() {
 			t.frame = p.frame
 		}
-	} else if b, ok := newBox(t.bounds, MaxOutcomes); ok {
-		t.box, t.losing = b, s.forwardOutcomes(b, misere, budget)
+	} else if b, ok := newBox(t.bounds, MaxOutcomes); ok && s.rule.Splits() {
+		t.box, t.losing = b, s.splitOutcomes(b, misere, budget)
 	}
 	if t.losing == nil {
 		return nil

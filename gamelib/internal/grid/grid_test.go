@@ -205,7 +205,10 @@ func TestEachShapeTakesItsPath(t *testing.T) {
 		{"mixed", "(a, b) -> (a%b, b) if b > 0 && a >= b; (a, b-k)"},
 		{"mixed", "(a, b) where a != 2*b+1 -> (a^b, b) if a^b < a; (a, a^b) if a^b < b; (a-1, b); (a, b-3)"},
 		{"mixed", "(a, b, c) -> (a-k, b, c); (a, b&c, c) if b&c < b; (a, b, c-k*k)"},
-		{"forward", "n -> n-1; n-2 if 9/(2*n-3) > 1"},
+		{"mixed", "n -> n-1; n-2 if 9/(2*n-3) > 1"},
+		{"mixed", "(a, b) -> (a-k, b); (a, b-k); (a, b/(a-b+1)) if a > b && b > 0"},
+		{"forward", "n where 9/(2*n-3) != 1 -> n-1; n-2"},
+		{"error", "(a, b) -> (a-k, b); (a, b-k); (a-1, b/(a-b-3)) if a > b"},
 		{"error", "n -> n-1; n-2 if 9/(n-3) > 1"},
 		{"declined", "n -> n-1; n if n == 4 || n == 5"},
 		{"justified", "n -> n-1; n-2; n if n == 2"},
@@ -254,7 +257,7 @@ func randomRule(random *rand.Rand) string {
 		for i, name := range names {
 			switch {
 			case i == falls && random.IntN(16) == 0:
-				part = append(part, pick(name, "(X-1)&Y-1", "X%(Y+1)-1", "X-1-(X^Y)%#"))
+				part = append(part, pick(name, "(X-1)&Y-1", "X%(Y+1)-1", "X-1-(X^Y)%#", "X-1-abs(9/(2*Y-X-7))"))
 			case i == falls:
 				part = append(part, pick(name, "X-k", "X-k", "X-k", "X-#", "X-#*k", "X-k-#",
 					"X-k*k", "(X-1)>>#", "X-k*(Y+1)", "X-(Y+#)*k*#", "X-k-j", "X/2-k", "X-6#"))

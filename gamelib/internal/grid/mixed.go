@@ -12,28 +12,57 @@ import (
 // take. It sieves the others, and tries those only from the positions that are
 // left, until one wins.
 
-// planMixed returns nil if the rule splits, or its arithmetic may fail: that
-// must be reported even at a position that is won.
+// planMixed returns nil if the rule splits, or the arithmetic of its where may fail.
 func (s *Solver) planMixed(bounds []int, budget *walk.Budget) *plan {
-	if s.rule.Splits() {
+	with := func(moves ...notation.Move) *notation.Rule {
+		r := *s.rule
+		r.Moves = moves
+		return &r
+	}
+	if s.rule.Splits() || !shape.Safe(with(), spans(bounds)) {
 		return nil
 	}
-	var sieved []shape.Piece
-	tried := *s.rule
-	tried.Moves = nil
+	safe := *s
+	safe.rule = with(slices.Clone(s.rule.Moves)...)
+	var risky, tried []notation.Move
 	for i, m := range s.rule.Moves {
-		own := slices.DeleteFunc(slices.Clone(s.pieces), func(p shape.Piece) bool { return p.Move != i })
-		if len(own) > 0 && s.planPlain(own, bounds, budget) != nil {
-			sieved = append(sieved, own...)
-		} else {
-			tried.Moves = append(tried.Moves, m)
+		if !shape.Safe(with(m), spans(bounds)) {
+			risky, safe.rule.Moves[i] = append(risky, m), notation.Move{}
 		}
 	}
-	p := s.planPlain(sieved, bounds, budget)
-	if p != nil {
-		p.tried, p.octets = tried.Compile(), nil
+	var sieved []shape.Piece
+	for i, m := range s.rule.Moves {
+		own := slices.DeleteFunc(slices.Clone(s.pieces), func(p shape.Piece) bool { return p.Move != i })
+		if len(own) > 0 && safe.rule.Moves[i].Parts != nil && safe.planPlain(own, bounds, budget) != nil {
+			sieved = append(sieved, own...)
+		} else {
+			tried = append(tried, m)
+		}
 	}
+	p := safe.planPlain(sieved, bounds, budget)
+	if p == nil {
+		return nil
+	}
+	if risky != nil {
+		evaluate(with(risky...), bounds, budget)
+	}
+	p.tried, p.octets = with(tried...).Compile(), nil
 	return p
+}
+
+// evaluate makes every move from every position. Arithmetic that fails is an
+// error even at a position that is won.
+func evaluate(r *notation.Rule, bounds []int, budget *walk.Budget) {
+	cursor := r.Compile().Cursor()
+	cursor.Spend = func(steps int) { budget.Spend(tryCost * steps) }
+	position := make([]int, len(bounds))
+	for done, more := 0, true; more; done, more = done+1, Advance(position, bounds) {
+		budget.At(done)
+		budget.Spend(tryCost * len(r.Moves))
+		if cursor.Holds(position) {
+			cursor.Each(position, func([]int) bool { return true })
+		}
+	}
 }
 
 // planPlain returns a plan for some of the pieces, if they stay below the bounds
