@@ -135,7 +135,7 @@ func Slices[P comparable](g *gamelib.Game[P], n int, thirds ...int) *Figure {
 }
 
 // Magnitudes is [ValueGrid] for numbers whose size matters, such as counts or
-// lengths of play: they are shaded along a gradient.
+// lengths of play: they are shaded along a gradient. A negative one is left blank.
 func Magnitudes(first, last int, value func(x, y int) int) *Figure {
 	t, cell := square(first, last, value)
 	high := largest(t.values)

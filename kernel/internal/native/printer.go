@@ -27,17 +27,18 @@ type printer struct {
 	replaced       map[ast.Node]string
 	targets        map[ast.Expr]types.Type // what each expression is assigned to
 	moves          map[ast.Node]move
-	stops          int  // how many loops have been given a label to stop at
-	procedure      bool // the function being printed has no results
-	program        bool // the code is a whole program's, whose unnamed types all meet in one plugin
-	fixed          bool // the code has no slot, and so is copied whenever what it calls changes
-	depth          int  // how many function bodies it is in
+	jumpedTo       map[types.Object]bool // the labels in rules that a goto names
+	stops          int                   // how many loops have been given a label to stop at
+	procedure      bool                  // the function being printed has no results
+	program        bool                  // the code is a whole program's, whose unnamed types all meet in one plugin
+	fixed          bool                  // the code has no slot, and so is copied whenever what it calls changes
+	depth          int                   // how many function bodies it is in
 }
 
 func (f *file) printer(u *check.Unit, self string) *printer {
 	return &printer{file: f, unit: u, info: u.Info, spell: f.speller(u), self: self,
 		cached: map[string]string{}, replaced: map[ast.Node]string{}, targets: map[ast.Expr]types.Type{},
-		moves: map[ast.Node]move{}}
+		moves: map[ast.Node]move{}, jumpedTo: map[types.Object]bool{}}
 }
 
 // line returns a directive that gives the text after it the position pos.

@@ -69,6 +69,9 @@ func (p *printer) noteMoves(to types.Object, body *ast.BlockStmt) (found bool) {
 		o.ints = n
 	}
 	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO {
+			p.jumpedTo[p.info.Uses[jump.Label]] = true
+		}
 		stmt, _ := n.(*ast.ExprStmt)
 		if stmt == nil {
 			return true
@@ -102,7 +105,7 @@ func countInts(t types.Type) (n int) {
 	case *types.Struct:
 		for f := range t.Fields() {
 			more := countInts(f.Type())
-			if more < 1 {
+			if more < 1 || f.Name() == "_" { // Go drops what a literal gives a blank field
 				return -1
 			}
 			n += more
@@ -112,8 +115,8 @@ func countInts(t types.Type) (n int) {
 	return -1
 }
 
-// stoppable prints a loop so that, if it does nothing but make moves, it ends
-// as soon as no more are needed.
+// stoppable prints a loop, with any label that no goto names, so that if it
+// does nothing but make moves, it ends as soon as no more are needed.
 func (p *printer) stoppable(loop ast.Stmt, print func() string) string {
 	var o *outlet
 	check.Contains(loop, func(n ast.Node) bool {

@@ -69,8 +69,10 @@ func (s *silence) harmless(n ast.Node) bool {
 	case *ast.UnaryExpr:
 		return n.Op != token.ARROW && n.Op != token.AND
 	case *ast.CompositeLit:
-		_, isMap := s.info.TypeOf(n).Underlying().(*types.Map)
-		return !isMap && !types.IsInterface(s.info.TypeOf(n))
+		switch s.info.TypeOf(n).Underlying().(type) {
+		case *types.Array, *types.Slice, *types.Struct:
+			return true
+		}
 	case *ast.SelectorExpr:
 		selection := s.info.Selections[n]
 		return selection == nil || selection.Kind() == types.FieldVal && !selection.Indirect()

@@ -48,7 +48,14 @@ func (p *printer) statement(stmt ast.Stmt) string {
 	case *ast.ForStmt, *ast.RangeStmt:
 		return p.stoppable(s, func() string { return p.withCopies(s, p.loop) })
 	case *ast.LabeledStmt:
-		p.replaced[s.Stmt] = p.labelled(s.Stmt, func(s ast.Stmt) string { return p.node(s) })
+		print := func() string {
+			p.replaced[s.Stmt] = p.labelled(s.Stmt, func(s ast.Stmt) string { return p.node(s) })
+			return p.splice(s)
+		}
+		if _, twice := s.Stmt.(*ast.LabeledStmt); twice || p.jumpedTo[p.info.Defs[s.Label]] {
+			return print()
+		}
+		return p.stoppable(s, print)
 	case *ast.BranchStmt:
 		if s.Tok == token.GOTO {
 			return p.poll() + p.splice(s)

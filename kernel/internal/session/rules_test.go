@@ -95,8 +95,38 @@ func queen(p [2]int, to func(...[2]int)) {
 	for k := 1; n > 0 && k < 1<<40; k++ {
 		to(n % k)
 	}
+}).Losing(5)`, `gamelib.Heaps(func(n int, to func(...int)) {
+turns:
+	for k := 1; n > 0 && k < 1<<40; k++ {
+		if k%2 == 0 {
+			continue turns
+		}
+		to(n % k)
+	}
 }).Losing(5)`})
-	compare(t, out.String(), "true\ntrue\ntrue\n[0]")
+	compare(t, out.String(), "true\ntrue\ntrue\n[0]\n[0]")
+}
+
+// TestCompiledRulesOutsideTheSubset holds to Go what the interpreter refuses.
+func TestCompiledRulesOutsideTheSubset(t *testing.T) {
+	out, _ := play(start(t, engine.Compile), []string{`type blank struct{ n, _ int }
+func give(to func(...blank)) { to(blank{1, 7}) }
+give(func(parts ...blank) { fmt.Println(parts) })`, `type table map[any]int
+func try(rule func(int, func(...int))) {
+	defer func() { fmt.Println(recover() != nil) }()
+	fmt.Print(gamelib.Heaps(rule).Losing(3))
+}
+try(func(n int, to func(...int)) { for k := range n { to(k); if k == 1 { _ = []*table{{[]int{}: 1}} } } })
+try(func(n int, to func(...int)) { for k := range n { to(k); if k == 1 { _ = table{[]int{}: 1} } } })
+try(func(n int, to func(...int)) { for k := range n { to(k); if k == 1 { _ = [1]int([]int{}) } } })
+try(func(n int, to func(...int)) { for k := range n { to(k); if k == 1 { goto out } }; return; out: panic(n) })
+try(func(n int, to func(...int)) {
+	if n == 2 { goto loop }
+	return
+loop:
+	for k := range n { to(k) }
+})`})
+	compare(t, out.String(), "[{1 0}]\ntrue\ntrue\ntrue\ntrue\n[0 1]false")
 }
 
 // randomRule returns the type of a position, and the body of a rule on it that
