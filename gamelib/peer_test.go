@@ -14,12 +14,13 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib"
 	"github.com/grundybook/grundybook/internal/numbers"
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 var peer = flag.String("peer", "", "a `command` that, given a rule's name and a bound, prints the losing positions")
 
-// The rules below are each written four ways: for New, as the kernel rewrites
-// that to share one slice, for Whole, and for Whole with a return as soon as to
+// The rules below are each written four ways: for New, for New with one slice
+// for all moves, for Whole, and for Whole with a return as soon as to
 // says so.
 
 func wythoffParts(p pair, to func(...pair)) {
@@ -142,12 +143,10 @@ func squaresWhole(stop bool) func(int, func(int) bool) {
 //	go test ./gamelib -run - -bench Losing -benchtime 1x -peer ./peer
 func BenchmarkLosing(b *testing.B) {
 	if *peer == "" {
-		b.Skip("give the peer's command with -peer")
+		testenv.Missing(b, "give the peer's command with -peer")
 	}
 	racePeer(b, "wythoff", 700, wythoffParts, wythoffShared, wythoffWhole)
-	racePeer(b, "wythoff", 1500, wythoffParts, wythoffShared, wythoffWhole)
 	racePeer(b, "nim", 100, nimParts, nimShared, nimWhole)
-	racePeer(b, "nim", 200, nimParts, nimShared, nimWhole)
 	racePeer(b, "squares", 500_000, squaresParts, squaresShared, squaresWhole)
 }
 

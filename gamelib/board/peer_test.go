@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/grundybook/grundybook/internal/testenv"
 )
 
 var (
@@ -24,7 +26,7 @@ var nimValue = regexp.MustCompile(`(?i)(?:nim-value is|nimber[a-z ]*:) (\d+)`)
 //	go test ./gamelib/board -run - -bench CramPeer -benchtime 3x -grundybook ./grundybook -peer 'igsolve cram'
 func BenchmarkCramPeer(b *testing.B) {
 	if *peer == "" {
-		b.Skip("give the peer's command with -peer")
+		testenv.Missing(b, "give the peer's command with -peer")
 	}
 	for _, size := range strings.Fields(*boards) {
 		b.Run(size, func(b *testing.B) {

@@ -215,7 +215,7 @@ func check[P comparable](rule func(P, func(...P))) {
 var peer = flag.String("peer", "", "a `command` that, given a rule's name and a bound, prints the losing positions")
 
 var racers = []struct {
-	name, position, rule string
+	name, position, rule string // the peer knows the rule by the name's first word
 	bound                int
 }{
 	{"wythoff", "[2]int", `
@@ -223,6 +223,10 @@ var racers = []struct {
 	for k := 1; k <= p[1]; k++ { to([2]int{p[0], p[1] - k}) }
 	for k := 1; k <= min(p[0], p[1]); k++ { to([2]int{p[0] - k, p[1] - k}) }`, 1500},
 	{"nim", "[3]int", `
+	for k := 1; k <= p[0]; k++ { to([3]int{p[0] - k, p[1], p[2]}) }
+	for k := 1; k <= p[1]; k++ { to([3]int{p[0], p[1] - k, p[2]}) }
+	for k := 1; k <= p[2]; k++ { to([3]int{p[0], p[1], p[2] - k}) }`, 200},
+	{"nim copied", "[3]int", `
 	for i := range p {
 		for k := 1; k <= p[i]; k++ {
 			q := p
@@ -256,7 +260,7 @@ func BenchmarkLosing(b *testing.B) {
 				whole, again, theirs := time.Hour, time.Hour, time.Hour
 				for b.Loop() {
 					began := time.Now()
-					args := append(strings.Fields(*peer), c.name, strconv.Itoa(c.bound))
+					args := append(strings.Fields(*peer), strings.Fields(c.name)[0], strconv.Itoa(c.bound))
 					want, err := exec.Command(args[0], args[1:]...).Output()
 					if theirs = min(theirs, time.Since(began)); err != nil {
 						b.Fatal(err)
