@@ -52,10 +52,10 @@ func (p *printer) statement(stmt ast.Stmt) string {
 			p.replaced[s.Stmt] = p.labelled(s.Stmt, func(s ast.Stmt) string { return p.node(s) })
 			return p.splice(s)
 		}
-		if _, twice := s.Stmt.(*ast.LabeledStmt); twice || p.jumpedTo[p.info.Defs[s.Label]] {
-			return print()
+		if isLoop(s.Stmt) && !p.jumpedTo[p.info.Defs[s.Label]] {
+			return p.stoppable(s, print)
 		}
-		return p.stoppable(s, print)
+		return print()
 	case *ast.BranchStmt:
 		if s.Tok == token.GOTO {
 			return p.poll() + p.splice(s)
@@ -80,11 +80,16 @@ func (p *printer) statement(stmt ast.Stmt) string {
 
 // labelled prints the statement after a label, which must stay a loop if it is one.
 func (p *printer) labelled(s ast.Stmt, print func(ast.Stmt) string) string {
-	switch s.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
+	if isLoop(s) {
 		return p.loop(s)
 	}
 	return print(s)
+}
+
+func isLoop(s ast.Stmt) bool {
+	_, counts := s.(*ast.ForStmt)
+	_, ranges := s.(*ast.RangeStmt)
+	return counts || ranges
 }
 
 func (p *printer) loop(stmt ast.Stmt) string {

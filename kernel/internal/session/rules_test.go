@@ -42,7 +42,8 @@ func try(name string, rule func(int, func(...int))) {
 		"for i := range cell { i++; _ = cell[i] }", "for i := -1; i < 1; i++ { _ = cell[i] }", "for i := 0; i < 1; i-- { _ = cell[i] }",
 		"for k := range 2 { _ = n % k }", "for k := 1; k < 3; k++ { k--; _ = n / k }", "for i := range list { _ = [0]int{} == [0]int{}; _ = n / i }",
 		"for i := range [2]int{} { _ = cell[i] }", "for k := 1; k < n+1; k++ { _ = cell[k] }",
-		"n = 7", "return", "continue outer", "to = nil",
+		"n = 7", "return", "continue outer",
+		"inner: switch { case n > 5: break inner; default: to(0); continue }; seen++", "to = nil",
 	}
 	for _, code := range afterwards {
 		cell += fmt.Sprintf(`try(%q, func(n int, to func(...int)) {
