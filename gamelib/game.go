@@ -6,7 +6,6 @@ import (
 
 	"github.com/grundybook/grundybook/gamelib/internal/describe"
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
-	"github.com/grundybook/grundybook/gamelib/internal/search"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 	"github.com/grundybook/grundybook/internal/sink"
 )
@@ -27,7 +26,7 @@ type Game[P comparable] struct {
 	known    Shortcuts[P]
 	table    []int // the longest result of known.Table
 	memo     walk.Memo[P]
-	outcomes search.Table[P]
+	outcomes outcomes[P]
 	size     func(P) int // nil for the default
 
 	concurrent bool
@@ -67,7 +66,8 @@ func New[P comparable](rule func(p P, to func(parts ...P))) *Game[P] {
 func newGame[P comparable](function any, moves func(P, func(...P))) *Game[P] {
 	g := &Game[P]{rule: walk.NewRule(function, DefaultLimit, moves)}
 	g.described, g.rule.Label = describe.NewSlot(g.rule), g.Label
-	g.rule.OnForget = func() { g.table, g.memo, g.outcomes = nil, walk.Memo[P]{}, search.Table[P]{} }
+	g.outcomes = newOutcomes(g)
+	g.rule.OnForget = func() { g.table, g.memo, g.outcomes = nil, walk.Memo[P]{}, newOutcomes(g) }
 	return g
 }
 
@@ -148,7 +148,7 @@ func (g *Game[P]) String() string {
 // With gives g its shortcuts, in place of any it had, and returns g.
 func (g *Game[P]) With(s Shortcuts[P]) *Game[P] {
 	if s.Table != nil {
-		needs[int](g, "a table of values", "heaps")
+		needs[int, P]("a table of values", "heaps")
 	}
 	g.known = s
 	return g.uses(s.Value, s.Table, s.Wins, s.MovesTo)

@@ -40,8 +40,33 @@ func (g *Game[P]) Wins(parts ...P) bool {
 	if value, ok := g.memo.Result(largest); ok {
 		return value != heap
 	}
+	return !g.outcomes.worth(largest, heap)
+}
+
+// outcomes are a game's ways to find who wins. Go compiles the methods of every
+// generic type that a package can reach again for that package, so these are behind
+// an interface: a program or a cell that only asks a game questions is spared them.
+type outcomes[P comparable] interface {
+	worth(p P, n int) bool
+	losing(bounds []int) []P
+}
+
+type searches[P comparable] struct {
+	game  *Game[P]
+	table search.Table[P]
+}
+
+func newOutcomes[P comparable](g *Game[P]) outcomes[P] { return &searches[P]{game: g} }
+
+func (s *searches[P]) worth(p P, n int) bool {
+	g := s.game
 	game := search.Game[P]{Rule: g.rule, Size: g.size, Found: g.memo.Result, Value: g.value, Concurrent: g.concurrent}
-	return !g.outcomes.Worth(game, largest, heap)
+	return s.table.Worth(game, p, n)
+}
+
+func (s *searches[P]) losing(bounds []int) []P {
+	g := s.game
+	return dense.Losing(dense.Question[P]{Game: g, Bounds: bounds, Wins: g.Wins, Quick: g.quick()})
 }
 
 // quick tells whether g has a shortcut to values or outcomes.
@@ -85,9 +110,7 @@ func (g *Game[P]) Concurrent() *Game[P] {
 // if some are not positions of g. A move that splits a position, leaves the
 // bounds or goes to a later position is left to [Game.Wins]. The bounds may
 // hold 2³² positions, and the list may be as long as the game's limit.
-func (g *Game[P]) Losing(bounds ...int) []P {
-	return dense.Losing(dense.Question[P]{Game: g, Bounds: bounds, Wins: g.Wins, Quick: g.quick()})
-}
+func (g *Game[P]) Losing(bounds ...int) []P { return g.outcomes.losing(bounds) }
 
 // maxCounted bounds the values that CountLosing takes.
 const maxCounted = 1 << 24

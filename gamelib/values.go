@@ -87,39 +87,37 @@ func (g *Game[P]) shortcut(p P) (int, bool) {
 	return g.table[n], true
 }
 
-// needs panics unless g's positions have type Q.
-func needs[Q, P comparable](g *Game[P], what, kind string) *Game[Q] {
-	h, ok := any(g).(*Game[Q])
-	if !ok {
+// needs panics unless the positions P are Q.
+func needs[Q, P comparable](what, kind string) {
+	if _, ok := any(*new(P)).(Q); !ok {
 		panic(fault.Argument("%s needs a game played on %s", what, kind))
 	}
-	return h
 }
 
 // Values returns the values of heaps 0 to n-1 of a heap game, with -1 for any
 // size that is not a position of the game.
 func (g *Game[P]) Values(n int) []int {
-	h := needs[int](g, "Values", "heaps")
+	needs[int, P]("Values", "heaps")
 	if n < 0 {
 		panic(fault.Argument("cannot list the values of %d heaps", n))
 	}
 	g.rule.Era(true)
-	if h.known.Table != nil {
-		if n > len(h.table) {
-			h.table = h.known.Table(n)
+	if g.known.Table != nil {
+		if n > len(g.table) {
+			g.table = g.known.Table(n)
 		}
-		return slices.Clone(h.table[:n])
+		return slices.Clone(g.table[:n])
 	}
 	if n > g.rule.Limit {
 		panic(fault.Adjustable("positions", g.rule.Limit, "%d heaps were asked for;", n))
 	}
-	return h.tabulate([]int{n}, n, func(i int) int { return i })
+	return g.tabulate([]int{n}, n, func(i int) P { return any(i).(P) })
 }
 
 // Grid returns the values of a game on pairs: Grid(m, n)[a][b] is the value of
 // (a, b) for a < m and b < n, or -1 if that is not a position of the game.
 func (g *Game[P]) Grid(m, n int) [][]int {
-	h := needs[Pair](g, "Grid", "pairs")
+	needs[Pair, P]("Grid", "pairs")
 	if m < 0 || n < 0 {
 		panic(fault.Argument("a grid cannot be %d by %d", m, n))
 	}
@@ -127,7 +125,7 @@ func (g *Game[P]) Grid(m, n int) [][]int {
 		panic(fault.Adjustable("positions", g.rule.Limit, "a grid of %d by %d was asked for;", m, n))
 	}
 	g.rule.Era(true)
-	flat := h.tabulate([]int{m, n}, m*n, func(i int) Pair { return Pair{i / n, i % n} })
+	flat := g.tabulate([]int{m, n}, m*n, func(i int) P { return any(Pair{i / n, i % n}).(P) })
 	grid := make([][]int, m)
 	for a := range grid {
 		grid[a] = flat[a*n : (a+1)*n : (a+1)*n]
