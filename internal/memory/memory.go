@@ -21,6 +21,7 @@ type Stamp struct {
 var (
 	watcher atomic.Pointer[func(*Stamp, any)]
 	guard   atomic.Pointer[func()]
+	calm    atomic.Uint64 // odd during a calm
 )
 
 // Forget makes the game, every solver made from it and every sum that holds it
@@ -50,6 +51,21 @@ func (s *Stamp) Follow(leader *Stamp) {
 // Guard sets a function that is called at the start of every question, on the
 // asker's goroutine, in time to make games forget. nil removes it.
 func Guard(g func()) { guard.Store(&g) }
+
+// SetCalm says whether the host knows that no rule will change until it next calls SetCalm.
+func SetCalm(now bool) {
+	next := calm.Load()&^1 + 2
+	if now {
+		next++
+	}
+	calm.Store(next)
+}
+
+// Calm returns a number that belongs to the present calm alone, or 0 if there is none.
+func Calm() uint64 {
+	now := calm.Load()
+	return now & 1 * now
+}
 
 // Watch sets the function that is told of every function on which a game's
 // answers depend: its rule, checks, shortcuts and canonical form. It is called

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/grundybook/grundybook/gamelib/internal/fault"
+	"github.com/grundybook/grundybook/internal/memory"
 )
 
 // The guard's costs are counted in moves, and one more for each position.
@@ -30,7 +31,8 @@ type guard[P comparable] struct {
 	cost            int // of checking every witness
 	visits, next    int // next is the visit that makes the next witness
 	questions, debt int
-	skipped         bool // the last question was answered without a check
+	skipped         bool   // the last question was answered without a check
+	calm            uint64 // in which the last check was made; see [memory.Calm]
 }
 
 // A witness is a position with a digest of its moves, whatever their order.
@@ -177,6 +179,10 @@ func (r *Rule[P]) forget() {
 // whose moves have changed, or nil.
 func (r *Rule[P]) changed(table bool) *witness[P] {
 	g := &r.guard
+	calm := memory.Calm()
+	if calm != 0 && calm == g.calm {
+		return nil
+	}
 	g.questions++
 	g.debt--
 	solvent := g.debt < allowance
@@ -185,6 +191,7 @@ func (r *Rule[P]) changed(table bool) *witness[P] {
 	if g.skipped {
 		return nil
 	}
+	g.calm = calm
 	r.Hold()
 	defer r.Release()
 	some := [...]int{g.first, g.last, g.questions % len(g.witnesses)}

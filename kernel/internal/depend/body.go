@@ -64,6 +64,7 @@ type body struct {
 	params    []source
 	results   []source
 	captures  []types.Object
+	updates   []types.Object // the local variables that it assigns after their declarations
 
 	// foreign lists the packages whose own state it may use or change: os, and those from outside Go and this project.
 	foreign []string
@@ -74,6 +75,7 @@ type body struct {
 	spawns  bool // it starts a goroutine
 	lingers bool // it leaves a call to be made at any later time
 	defers  bool
+	strays  bool // it assigns where no source leads, as to a library's variable
 }
 
 // A reader makes a body.
@@ -303,6 +305,7 @@ func (r *reader) assign(place ast.Expr, from []source) {
 	id, through := r.root(place)
 	if id == nil {
 		r.store(through, from)
+		r.strays = r.strays || len(through) == 0
 		return
 	}
 	v := r.info.ObjectOf(id)
@@ -313,6 +316,9 @@ func (r *reader) assign(place ast.Expr, from []source) {
 		r.flow(one(node{kind: variable, key: key}), from)
 	case v != nil && r.unit.Own(v):
 		r.flow(one(node{kind: local, obj: v}), from)
+		if r.info.Defs[id] == nil {
+			r.updates = append(r.updates, v)
+		}
 		if r.capture(v) {
 			r.store(one(node{kind: storage, obj: v}), from)
 		}

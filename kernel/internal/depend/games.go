@@ -186,7 +186,9 @@ func (l *Ledger) guard() {
 	}
 	if l.memory == nil {
 		return
-	} else if len(guarded) == 0 {
+	}
+	memory.SetCalm(l.calm(l.step))
+	if len(guarded) == 0 {
 		memory.Guard(nil)
 		return
 	}

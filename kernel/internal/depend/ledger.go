@@ -173,6 +173,7 @@ type step struct {
 
 	concurrent bool // code of its may run on another goroutine
 	lingers    bool // for ever
+	unsettles  bool // see [reach.unsettles]
 	watch      *watch
 }
 
@@ -217,7 +218,7 @@ func (l *Ledger) analyse(code check.Step) *step {
 		}
 	}
 	s.graph = s.run.graph()
-	s.changes = s.run.changes(s.graph)
+	s.changes, s.unsettles = s.run.changes(s.graph), s.run.unsettles(s.graph)
 	s.edits, s.foreign = s.changes, s.eager.foreign
 	if s.eager.invokes {
 		open := l.reach(byValue, []*body{s.own}, nil)
