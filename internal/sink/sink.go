@@ -21,6 +21,7 @@ type Sink struct {
 	// Done says that no further move can change anything.
 	Done bool
 	// Left is how many more moves may go by unheard, if they change nothing.
+	// Those along a ray of marked positions are not counted.
 	Left int
 	// Won has a bit for each position below Bounds, in lexicographic order, which
 	// is set if a move to it changes nothing.

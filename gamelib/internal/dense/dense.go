@@ -67,6 +67,7 @@ type sweep[P comparable] struct {
 	several func(...P)
 	// seen has the bit of each position that is won, and whether the current one is.
 	seen sink.Sink
+	side int // seen.Bounds[0], which is 0 while a move has to be heard of
 	// absent marks the places that are no position, and is nil until there is one.
 	absent []uint64
 
@@ -112,11 +113,12 @@ func has(set []uint64, i int) bool { return set[uint(i)/64]&(1<<(uint(i)%64)) !=
 
 func (s *sweep[P]) run(size int) {
 	s.seen.Won = make([]uint64, size/64+1)
-	s.one, s.several = s.step, sink.Wrap(&s.seen, s.move)
+	s.one, s.several = s.step, s.move
 	if s.view.Plain() && s.view.Len <= sink.MaxNumbers {
 		copy(s.seen.Bounds[:], s.Bounds)
-		s.one = quick(&s.seen, s.step)
+		s.one, s.several = quick(&s.seen, s.step, s.move)
 	}
+	s.several, s.side = sink.Wrap(&s.seen, s.several), s.seen.Bounds[0]
 	at := make([]int, len(s.Bounds))
 	for s.at = 0; s.at < size; s.at++ {
 		s.budget.At(s.at)
@@ -154,6 +156,9 @@ func (s *sweep[P]) decide() bool {
 	}
 	s.granted, s.later, s.ends = min(s.rule.Limit, grant), s.later[:0], s.ends[:0]
 	s.seen.Done, s.seen.Left = false, s.granted
+	if s.Misere { // it matters whether there is any move
+		s.seen.Bounds[0] = 0
+	}
 	if s.rule.Steps != nil {
 		s.rule.Steps(s.current, s.one)
 	} else {
@@ -195,6 +200,7 @@ const grant = 1 << 16
 
 // count counts a move, and reports during a long run of them from one position.
 func (s *sweep[P]) count() {
+	s.seen.Bounds[0] = s.side
 	if s.seen.Left > 0 {
 		s.seen.Left--
 		return
@@ -230,44 +236,59 @@ func (s *sweep[P]) step(p P) bool {
 	return !s.seen.Done
 }
 
-// quick puts the commonest moves ahead of step: those after a winning one, and
-// those to a position which is won. It is written out for one to three ints, whose
-// size is a constant once P is known. If quick were inlined, Go would inline
-// nothing into its closure.
+// quick puts the commonest moves ahead of step and move: those after a winning
+// one, and those to a position which is won. It is written out for one to three
+// ints, whose size is a constant once P is known. If quick were inlined, Go would
+// inline nothing into its closures.
 //
 //go:noinline
-func quick[P comparable](s *sink.Sink, step func(P) bool) func(P) bool {
-	return func(p P) bool {
+func quick[P comparable](s *sink.Sink, step func(P) bool, move func(...P)) (func(P) bool, func(...P)) {
+	const word = unsafe.Sizeof(0)
+	quickStep := func(p P) bool {
 		if s.Done {
 			return !s.Tick() && step(p)
 		}
-		place := 0
-		switch at := unsafe.Pointer(&p); unsafe.Sizeof(p) / unsafe.Sizeof(0) {
-		case 1:
-			if place = *(*int)(at); !s.Holds(0, place) {
-				return step(p)
-			}
-		case 2:
-			n := (*[2]int)(at)
-			if place = n[0]*s.Bounds[1] + n[1]; !s.Holds(0, n[0]) || !s.Holds(1, n[1]) {
-				return step(p)
-			}
-		case 3:
-			n := (*[3]int)(at)
-			if place = (n[0]*s.Bounds[1]+n[1])*s.Bounds[2] + n[2]; !s.Holds(0, n[0]) || !s.Holds(1, n[1]) || !s.Holds(2, n[2]) {
-				return step(p)
-			}
-		default:
-			return step(p)
+		at, size := unsafe.Pointer(&p), unsafe.Sizeof(p)
+		if size == word && won1(s, at) || size == 2*word && won2(s, at) || size == 3*word && in3(s, at) && won3(s, at) {
+			return s.Tick() || step(p)
 		}
-		return s.Has(place) && s.Tick() || step(p)
+		return step(p)
 	}
+	return quickStep, func(parts ...P) {
+		at, size := unsafe.Pointer(unsafe.SliceData(parts)), unsafe.Sizeof(parts[0])
+		if s.Done || len(parts) == 1 &&
+			(size == word && won1(s, at) || size == 2*word && won2(s, at) || size == 3*word && in3(s, at) && won3(s, at)) {
+			if s.Tick() {
+				return
+			}
+		}
+		move(parts...)
+	}
+}
+
+// These are small enough to be inlined.
+
+func won1(s *sink.Sink, at unsafe.Pointer) bool { return s.Holds(0, *(*int)(at)) && s.Has(*(*int)(at)) }
+
+func won2(s *sink.Sink, at unsafe.Pointer) bool {
+	n := (*[2]int)(at)
+	return s.Holds(0, n[0]) && s.Holds(1, n[1]) && s.Has(n[0]*s.Bounds[1]+n[1])
+}
+
+func in3(s *sink.Sink, at unsafe.Pointer) bool {
+	n := (*[3]int)(at)
+	return s.Holds(0, n[0]) && s.Holds(1, n[1]) && s.Holds(2, n[2])
+}
+
+func won3(s *sink.Sink, at unsafe.Pointer) bool {
+	n := (*[3]int)(at)
+	return s.Has((n[0]*s.Bounds[1]+n[1])*s.Bounds[2] + n[2])
 }
 
 // move takes a move to any number of parts.
 func (s *sweep[P]) move(parts ...P) {
 	if len(parts) == 1 {
-		s.one(parts[0])
+		s.step(parts[0])
 		return
 	}
 	s.count()

@@ -29,6 +29,7 @@ type move struct {
 	*outlet
 	call  *ast.CallExpr
 	block bool // a block could stand in its place
+	ray   bool // see [printer.isRay]
 }
 
 // lookedUp reports whether the move is made in line, when it changes nothing.
@@ -83,11 +84,51 @@ func (p *printer) noteMoves(to types.Object, body *ast.BlockStmt) (found bool) {
 		if id, _ := call.Fun.(*ast.Ident); p.info.Uses[id] == to {
 			_, inBlock := stack[len(stack)-1].(*ast.BlockStmt)
 			_, inCase := stack[len(stack)-1].(*ast.CaseClause)
-			p.moves[stmt], found = move{o, call, inBlock || inCase}, true
+			p.moves[stmt], found = move{o, call, inBlock || inCase, p.isRay(call, stack)}, true
 		}
 		return true
 	})
 	return found
+}
+
+// isRay reports whether a move is all the body of a loop, and goes to another
+// position on every turn. It then leaves the sink's bounds before long, and so
+// need not be counted. stack has the nodes around the move.
+func (p *printer) isRay(call *ast.CallExpr, stack []ast.Node) bool {
+	body, _ := stack[len(stack)-1].(*ast.BlockStmt)
+	if body == nil || len(body.List) != 1 || len(stack) < 2 || !p.plain(call.Args[0]) {
+		return false
+	}
+	var counter ast.Expr
+	switch loop := stack[len(stack)-2].(type) {
+	case *ast.RangeStmt:
+		if p.isNumber(loop.X) {
+			counter = loop.Key
+		}
+	case *ast.ForStmt:
+		if step, ok := loop.Post.(*ast.IncDecStmt); ok && (loop.Cond == nil || p.plain(loop.Cond)) {
+			counter = step.X
+		}
+	}
+	id, _ := counter.(*ast.Ident)
+	k := p.info.ObjectOf(id)
+	if k == nil || !types.Identical(k.Type(), types.Typ[types.Int]) || k.Pos() < stack[len(stack)-2].Pos() {
+		return false
+	}
+	isCounter := func(n ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		return p.info.Uses[id] == k
+	}
+	numbers := call.Args[:1]
+	if literal, ok := numbers[0].(*ast.CompositeLit); ok {
+		numbers = literal.Elts
+	}
+	return slices.ContainsFunc(numbers, func(e ast.Expr) bool {
+		if sum, ok := e.(*ast.BinaryExpr); ok && (sum.Op == token.ADD || sum.Op == token.SUB) && !check.Contains(sum.X, isCounter) {
+			e = sum.Y
+		}
+		return isCounter(e)
+	})
 }
 
 // countInts returns how many ints a value of type t is made of, or a negative
@@ -170,12 +211,14 @@ func (p *printer) move(m move) string {
 	}
 	idle := fmt.Sprintf("%s && %s.Has(%s)", strings.Join(tests, " && "), m.name, place)
 	if m.stop == "" {
-		idle = fmt.Sprintf("(%s.Done || %s)", m.name, idle)
+		idle = fmt.Sprintf("(%s.Done || %s) && %[1]s.Tick()", m.name, idle)
+	} else if !m.ray {
+		idle += " && " + m.name + ".Tick()"
 	}
 	list := strings.Join(names, ", ")
 	setup, values := p.intsOf(m.call.Args[0], m.ints)
-	return fmt.Sprintf("{ %s %s := %s; if !(%s && %s.Tick()) { %s %s%[5]s.SendInts(%[2]s); %[8]s } }%[9]s",
-		setup, list, strings.Join(values, ", "), idle, m.name, p.poll(), p.line(m.call.Lparen), stop, p.line(m.call.End()))
+	return fmt.Sprintf("{ %s %s := %s; if !(%s) { %s %s%s.SendInts(%[2]s); %[8]s } }%[9]s",
+		setup, list, strings.Join(values, ", "), idle, p.poll(), p.line(m.call.Lparen), m.name, stop, p.line(m.call.End()))
 }
 
 // intsOf spells the n ints that e is made of, after any statements that they

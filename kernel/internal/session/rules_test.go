@@ -126,8 +126,15 @@ try(func(n int, to func(...int)) {
 	return
 loop:
 	for k := range n { to(k) }
-})`})
-	compare(t, out.String(), "[{1 0}]\ntrue\ntrue\ntrue\ntrue\n[0 1]false")
+})`, `nim := gamelib.Pairs(func(p [2]int, to func(...[2]int)) {
+	for k := range p[0] { to([2]int{k, p[1]}) }
+	for k := 1; k <= p[1]; k++ { to([2]int{p[0], p[1] - k}) }
+})
+fmt.Println(nim.Losing(4), misere.New(nim).Losing(4))`, `fmt.Println(gamelib.Try(func() {
+	gamelib.Heaps(func(n int, to func(...int)) { for k := 0; n > 0; k++ { to(n - 1 + k - k) } }).Losing(3)
+}) != nil)`})
+	compare(t, out.String(), "[{1 0}]\ntrue\ntrue\ntrue\ntrue\n[0 1]false\n"+
+		"[[0 0] [1 1] [2 2] [3 3]] [[0 1] [1 0] [2 2] [3 3]]\ntrue")
 }
 
 // randomRule returns the type of a position, and the body of a rule on it that
@@ -195,12 +202,17 @@ func check[P comparable](rule func(P, func(...P))) {
 	bound := []int{300, 20, 8, 5}[unsafe.Sizeof(*new(P))/unsafe.Sizeof(0)-1]
 	var want []P
 	g, h, agree := gamelib.New(rule), gamelib.New(rule), true
-	for _, p := range gamelib.New(func(P, func(...P)) {}).Losing(bound) {
+	all := gamelib.New(func(P, func(...P)) {}).Losing
+	for _, p := range all(bound) {
 		if value(p) == 0 {
 			want = append(want, p)
 		}
 		agree = agree && g.Wins(p) == (value(p) != 0) && h.Value(p) == value(p)
 	}
+	m := misere.New(gamelib.New(rule)) // whose Wins looks nothing up in line
+	small := min(bound, 12) / 2
+	lost := slices.DeleteFunc(all(small), func(p P) bool { return m.Wins(p) })
+	agree = agree && slices.Equal(misere.New(gamelib.New(rule)).Losing(small), lost)
 	fmt.Println(agree, slices.Equal(gamelib.New(rule).Losing(bound), want))
 }
 `
