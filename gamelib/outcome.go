@@ -51,6 +51,7 @@ type outcomes[P comparable] interface {
 	losing(bounds []int) []P
 }
 
+//nolint:unused // the linter does not follow a generic interface
 type searches[P comparable] struct {
 	game  *Game[P]
 	table search.Table[P]
@@ -58,12 +59,14 @@ type searches[P comparable] struct {
 
 func newOutcomes[P comparable](g *Game[P]) outcomes[P] { return &searches[P]{game: g} }
 
+//nolint:unused // as for the type
 func (s *searches[P]) worth(p P, n int) bool {
 	g := s.game
 	game := search.Game[P]{Rule: g.rule, Size: g.size, Found: g.memo.Result, Value: g.value, Concurrent: g.concurrent}
 	return s.table.Worth(game, p, n)
 }
 
+//nolint:unused // as for the type
 func (s *searches[P]) losing(bounds []int) []P {
 	g := s.game
 	return dense.Losing(dense.Question[P]{Game: g, Bounds: bounds, Wins: g.Wins, Quick: g.quick()})

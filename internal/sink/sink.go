@@ -118,7 +118,7 @@ func Open[P any](to func(...P)) Outlet[P] {
 // Send calls the function. It allocates only if that might keep the slice.
 func (o Outlet[P]) Send(parts ...P) {
 	room := o.take(len(parts))
-	for i := range parts { // quicker than copy, for so few
+	for i := range parts { //nolint:staticcheck // quicker than copy, for so few
 		room[i] = parts[i]
 	}
 	o.to(room...)
@@ -128,7 +128,7 @@ func (o Outlet[P]) Send(parts ...P) {
 func (o Outlet[P]) SendInts(ints ...int) {
 	room := o.take(1)
 	part := unsafe.Slice((*int)(unsafe.Pointer(&room[0])), len(ints))
-	for i, n := range ints { // a wider copy would wait for the stores that made them
+	for i, n := range ints { //nolint:staticcheck // a wider copy would wait for the stores that made them
 		part[i] = n
 	}
 	o.to(room...)
