@@ -28,6 +28,18 @@ func (r row) fill(lo, hi int) {
 	}
 }
 
+// clip removes the numbers that are not from lo to hi.
+func (r row) clip(lo, hi int) {
+	if lo > hi {
+		clear(r)
+		return
+	}
+	clear(r[:lo>>6])
+	clear(r[hi>>6+1:])
+	r[lo>>6] &= ^uint64(0) << (lo & 63)
+	r[hi>>6] &= ^uint64(0) >> (63 - hi&63)
+}
+
 // orShifted adds x+shift for each x in src, which has the length of r.
 func (r row) orShifted(src row, shift int) {
 	words, up := shift>>6, uint(shift&63) // rounded down, so up is never negative

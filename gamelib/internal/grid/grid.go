@@ -11,7 +11,9 @@
 //     costs two shifts however long it is;
 //   - a ray whose step is one of the numbers that stay is marked point by point;
 //   - any other move is solved for the positions that it can come from, which
-//     lie in runs;
+//     lie in runs, and its conditions are evaluated on many of those at once;
+//   - if that is a ray across rows, a row with many losing positions is instead
+//     shifted onto each later row, which leaves few moves to evaluate;
 //   - a move for which that fails is tried from the positions that the others
 //     leave unmarked, until one wins.
 //

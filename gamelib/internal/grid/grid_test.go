@@ -114,6 +114,8 @@ func compare(t *testing.T, r *notation.Rule, bounds []int, misere bool) (method 
 		return "mixed"
 	case p == nil:
 		return "forward"
+	case p.crossings != nil:
+		return "crossing"
 	case p.inverses != nil:
 		return "inverse"
 	case p.scaleds != nil:
@@ -159,6 +161,7 @@ var boundsFor = [][]int{1: {200}, 2: {17, 70}, 3: {6, 9, 7}, 4: {4, 4, 3, 4}}
 
 func TestShortStepsAlongLongRows(t *testing.T) {
 	for text, bounds := range map[string][]int{
+		"(a, b) -> (a-1, b) if (a^b)%3 == 0; (a, b-2) if b%7 < 5": {5, 700},
 		"n -> n-2; n-7; n-56":                     {140_000},
 		"n -> n-2; n-7; n-57":                     {1000},
 		"n where n%11 != 3 -> n-1; n-9":           {1000},
@@ -170,6 +173,21 @@ func TestShortStepsAlongLongRows(t *testing.T) {
 		}
 		if got := compare(t, r, bounds, false); got != "words" {
 			t.Errorf("%v: %s, want words", r, got)
+		}
+	}
+}
+
+func TestChecksOnMoreThanOneBatch(t *testing.T) {
+	for text, want := range map[string]string{
+		"(a, b) -> (a-1, b); (a, b-1); (a-k, b-k) if (a+k*b)%5 == 0": "crossing",
+		"(a, b) -> (a-1, b); (a, b-k) if (a+b*k)%61 == 7":            "inverse",
+	} {
+		r, err := notation.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := compare(t, r, []int{20, 1100}, false); got != want {
+			t.Errorf("%v: %s, want %s", r, got, want)
 		}
 	}
 }
@@ -199,6 +217,12 @@ func TestEachShapeTakesItsPath(t *testing.T) {
 		{"inverse", "(a, b) -> (a-k*b, b) if b > 0 && k < a; (a, b-k*a) if a > 0 && k > 1"},
 		{"inverse", "(a, b) -> (a-i, b-j) for i in 0..a, j in 0..b if i+j > 0 && abs(i-j) < 2"},
 		{"inverse", "(a, b, c) -> (a-k, min(b, a-k), min(c, a-k)) if k < a; (a, b-k, min(c, b-k)); (a, b, c-k)"},
+		{"inverse", "(a, b) -> (a-1, b); (a, b-k) if (a+b+k)%5 == 0 && k&a == 0"},
+		{"crossing", "(a, b) -> (a-1, b); (a, b-1); (a-k, b) if (a+b+k)%5 == 0"},
+		{"crossing", "(a, b) -> (a, b-1); (a-k, b-k) if (a+k)%3 == 0 && 2*k < b"},
+		{"crossing", "(a, b) -> (a-k, b) if k&b == 0; (a, b-k) if k&a == 0"},
+		{"crossing", "(a, b) where a != b -> (a, b-2); (a-2*k, b+k) if (a^k)%3 != 0 && 3*k > b-a && k < b"},
+		{"crossing", "(a, b, c) -> (a-1, b, c); (a, b-1, c-k) if c%k == 1; (a-k, b-k, c) if k*c%4 == 2"},
 		{"mixed", "n -> n-k if k < n && n%k == 0"},
 		{"mixed", "n -> n&(n-1) if n > 0"},
 		{"mixed", "n -> n-n%10 if n%10 > 0; n-1; n-n/10 if n >= 10"},
@@ -248,7 +272,8 @@ func randomRule(random *rand.Rand) string {
 	condition := func() string {
 		return pick("", "k <= #", "k < Y", "#*k <= Y", "k >= Y/#", "k != #", "k%# == 0", "Y%# == 0",
 			"Y > Y", "Y != Y+#", "k <= 2#", "(k == # || k > Y)", "Y&k == 0", "(Y+Y)%3 != 1", "k*k <= Y",
-			"Y > 0", "Y%k == 0", "!(Y < # && k > 1)", "abs(Y-Y) < k", "k > #")
+			"Y > 0", "Y%k == 0", "!(Y < # && k > 1)", "abs(Y-Y) < k", "k > #",
+			"(Y+k)%3 == 0", "(Y^k)/# != Y", "(k == Y || Y/k == 2)")
 	}
 	var moves []string
 	for range 1 + random.IntN(3) {
@@ -293,7 +318,7 @@ func TestRandomRulesAgreeWithBruteForce(t *testing.T) {
 		methods[compare(t, r, bounds, seed%3 == 0)]++
 	}
 	t.Log(methods)
-	if min(methods["words"], methods["inverse"]) < *seeds/10 || methods["mixed"] < *seeds/50 || methods["forward"] == 0 {
+	if min(methods["words"], methods["inverse"]) < *seeds/10 || min(methods["mixed"], methods["crossing"]) < *seeds/75 || methods["forward"] == 0 {
 		t.Errorf("some path is seldom taken: %v", methods)
 	}
 }

@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"slices"
+
 	"github.com/grundybook/grundybook/gamelib/internal/notation"
 	"github.com/grundybook/grundybook/gamelib/internal/shape"
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
@@ -70,6 +72,44 @@ func (t *test) passes(m *notation.Machine) bool {
 	return true
 }
 
+// all compiles conditions as one, for batches that differ in a set of slots. It
+// returns nil if there are none.
+func all(checks []*notation.Expr, varying uint32) notation.BatchFunc {
+	if checks == nil {
+		return nil
+	}
+	e := checks[0]
+	for _, next := range checks[1:] {
+		e = &notation.Expr{Op: notation.And, X: e, Y: next}
+	}
+	return e.CompileBatch(varying)
+}
+
+// keep removes from a row of the box the points that fail a check. The batch has
+// the row's coordinates.
+func (b *box) keep(r row, check notation.BatchFunc, batch *notation.Batch, spend func(int)) {
+	xs := batch.Column(len(b.sides) - 1)
+	for from := 0; from < b.width(); from += notation.Lanes {
+		batch.Size = min(notation.Lanes, b.width()-from)
+		words := r[from/64 : (from+batch.Size+63)/64]
+		if slices.Max(words) == 0 {
+			continue
+		}
+		for i := range xs[:batch.Size] {
+			xs[i] = from + i
+		}
+		truths := check(batch)
+		for i := range words {
+			var word uint64
+			for _, holds := range slices.Backward(truths[64*i : min(64*i+64, len(truths))]) {
+				word = word<<1 | uint64(holds)
+			}
+			words[i] &= word
+		}
+		spend(batch.Size)
+	}
+}
+
 // An interval gives the range of one slot from the slots before it.
 type interval struct{ lower, upper []bound }
 
@@ -110,11 +150,11 @@ func (in *interval) ends(m *notation.Machine, lo, hi int) (int, int) {
 
 // A guard is a condition on the position, which it yields a row at a time.
 type guard struct {
-	outer  test     // on the row alone
-	along  interval // of the last coordinate
-	inner  row      // on the last coordinate alone, or nil
-	mixed  test     // on both, so tried point by point
-	stored row      // every row, if the sieve is to run many times
+	outer  test               // on the row alone
+	along  interval           // of the last coordinate
+	inner  row                // on the last coordinate alone, or nil
+	mixed  notation.BatchFunc // on both, or nil
+	stored row                // every row, if the sieve is to run many times
 }
 
 // newGuard returns nil if there is no condition.
@@ -134,46 +174,33 @@ func (p *plan) newGuard(linear shape.System, checks []*notation.Expr, budget *wa
 			mixed = append(mixed, e)
 		}
 	}
-	g := &guard{mixed: newTest(nil, mixed)}
+	g := &guard{mixed: all(mixed, 1<<last)}
 	g.along, linear = newInterval(linear, last)
 	g.outer = newTest(linear, outer)
 	if inner != nil {
-		var m notation.Machine
-		t := newTest(nil, inner)
 		g.inner = newRow(p.box.width())
-		for x := range p.box.width() {
-			budget.Spend(tryCost)
-			m.Env[last] = x
-			if t.passes(&m) {
-				g.inner.set(x)
-			}
-		}
+		g.inner.fill(0, p.box.width()-1)
+		p.box.keep(g.inner, all(inner, 1<<last), new(notation.Batch), budget.Spend)
 	}
 	return g
 }
 
 // mask returns the points of row r at which g holds, in scratch or in g's own
-// store. The machine has the row's coordinates.
-func (g *guard) mask(b *box, r int, m *notation.Machine, scratch row) row {
+// store. The batch has the row's coordinates.
+func (g *guard) mask(b *box, r int, m *notation.Batch, scratch row, spend func(int)) row {
 	if g.stored != nil {
 		return b.row(g.stored, r)
 	}
 	clear(scratch)
-	if !g.outer.passes(m) {
+	if !g.outer.passes(&m.Machine) {
 		return scratch
 	}
-	scratch.fill(g.along.ends(m, 0, b.width()-1))
+	scratch.fill(g.along.ends(&m.Machine, 0, b.width()-1))
 	for i, w := range g.inner {
 		scratch[i] &= w
 	}
-	if g.mixed.checks != nil {
-		last := len(b.sides) - 1
-		scratch.each(b.width(), func(x int) {
-			m.Env[last] = x
-			if !g.mixed.passes(m) {
-				scratch[x>>6] &^= 1 << (x & 63)
-			}
-		})
+	if g.mixed != nil {
+		b.keep(scratch, g.mixed, m, spend)
 	}
 	return scratch
 }
@@ -183,12 +210,12 @@ func (g *guard) store(b *box, budget *walk.Budget) {
 	if g == nil {
 		return
 	}
-	var m notation.Machine
-	all := b.bitmap()
+	var m notation.Batch
+	rows := b.bitmap()
 	for r := range b.rows {
-		budget.Spend(b.width())
+		budget.Spend(b.words)
 		b.start(m.Env[:], r)
-		g.mask(b, r, &m, b.row(all, r))
+		g.mask(b, r, &m, b.row(rows, r), budget.Spend)
 	}
-	g.stored = all
+	g.stored = rows
 }

@@ -13,9 +13,10 @@ import (
 type inverse struct {
 	given  test // on the target alone
 	levels []level
-	first  checkpoint // what can be checked before any loop
-	index  sum        // of the position in the box, less the innermost loop's share
-	stride int        // that share, for each unit
+	first  checkpoint         // what can be checked before any loop
+	index  sum                // of the position in the box, less the innermost loop's share
+	stride int                // that share, for each unit
+	checks notation.BatchFunc // those of the innermost loop, or nil
 }
 
 // A level is a loop over one slot, or the computing of an atom.
@@ -149,17 +150,30 @@ func (p *plan) invert(piece shape.Piece, inside shape.System) *inverse {
 		inv.levels[i].atom = a.Expr.Compile()
 		inv.levels[i].rising = i > 0 && inv.levels[i-1].atom == nil && s.rises(a.Expr, &inv.levels[i], s.free[i-1])
 	}
+	last := len(s.free) - 1
+	loops := last >= 0 && inv.levels[last].atom == nil
+	var innermost []*notation.Expr
 	for _, e := range piece.Checks {
 		c := at(s.depth(e))
 		s.prepare(c, e)
-		c.checks = append(c.checks, e.Compile())
+		if loops && s.depth(e) == last {
+			innermost = append(innermost, e)
+		} else {
+			c.checks = append(c.checks, e.Compile())
+		}
 	}
 	var index shape.Form
 	for i, stride := range p.box.strides {
 		index = index.Plus(stride, s.value(i)) // it may wrap round on the way, but not in the end
 	}
-	if n := len(s.free); n > 0 && inv.levels[n-1].atom == nil {
-		inv.stride, index.C[s.free[n-1]] = index.C[s.free[n-1]], 0
+	if loops {
+		l := &inv.levels[last]
+		inv.stride, index.C[l.slot] = index.C[l.slot], 0
+		varying := uint32(1) << l.slot
+		for _, slot := range l.slots {
+			varying |= 1 << slot
+		}
+		inv.checks = all(innermost, varying)
 	}
 	inv.index = sparse(index)
 	return inv
@@ -196,7 +210,7 @@ type run struct{ start, stride, count int }
 // mark marks every position from which the inverse leads to the target, whose
 // coordinates the machine has.
 func (w *worker) mark(inv *inverse) {
-	if inv.given.passes(&w.solved) && inv.first.holds(&w.solved) {
+	if inv.given.passes(&w.solved.Machine) && inv.first.holds(&w.solved.Machine) {
 		w.descend(inv, 0)
 	}
 }
@@ -204,7 +218,7 @@ func (w *worker) mark(inv *inverse) {
 // descend runs the levels from the ith, and returns false if the loop around
 // them can stop.
 func (w *worker) descend(inv *inverse, i int) bool {
-	m := &w.solved
+	m := &w.solved.Machine
 	if i == len(inv.levels) {
 		w.marks.set(inv.index.at(m))
 		return true
@@ -227,19 +241,43 @@ func (w *worker) descend(inv *inverse, i int) bool {
 				break
 			}
 		}
-	case l.checks != nil:
-		at := inv.index.at(m) + lo*inv.stride
-		for v := lo; v <= hi; v, at = v+1, at+inv.stride {
-			w.spend(tryCost / 2)
-			m.Env[l.slot&63] = v
-			if !w.marks.has(at) && l.holds(m) {
-				w.marks.set(at)
-			}
-		}
+	case inv.checks != nil:
+		w.markChecked(inv, l, lo, hi)
 	case lo <= hi:
 		w.markRun(run{inv.index.at(m) + lo*inv.stride, inv.stride, hi - lo + 1})
 	}
 	return true
+}
+
+// markChecked runs the innermost loop of an inverse that has checks there, on
+// batches of the positions that are not yet marked.
+func (w *worker) markChecked(inv *inverse, l *level, lo, hi int) {
+	b, marks, stride := &w.solved, w.marks, inv.stride
+	origin, vs := inv.index.at(&b.Machine), b.Column(l.slot)
+	for v := lo; v <= hi; {
+		n, last := 0, min(hi, v+notation.Lanes-1)
+		for ; v <= last; v++ {
+			vs[uint8(n)] = v
+			at := origin + v*stride
+			n += int(^marks[at>>6] >> (at & 63) & 1)
+		}
+		for i, slot := range l.slots {
+			b.Env[l.slot] = 0
+			first := l.values[i].at(&b.Machine)
+			b.Env[l.slot] = 1
+			slope, column := l.values[i].at(&b.Machine)-first, b.Column(slot)
+			for j, v := range vs[:n] {
+				column[j] = first + slope*v
+			}
+		}
+		b.Size = n
+		for i, holds := range inv.checks(b) {
+			if holds != 0 {
+				marks.set(origin + vs[i]*stride)
+			}
+		}
+		w.spend(notation.Lanes/4 + 2*n)
+	}
 }
 
 func (w *worker) markRun(r run) {

@@ -14,16 +14,17 @@ import (
 // coordinates of the rule's frame.
 type plan struct {
 	*Solver
-	bounds   []int // of the positions that were asked for
-	box      box
-	where    *guard // nil if every point is a position
-	groups   []*group
-	inverses []*inverse
-	scaleds  []*scaledRay
-	octets   *octets           // nil unless they can stand for every move within a row
-	tried    *notation.Program // the moves that have no piece here, or nil
-	rays     int               // across rows, in all groups
-	reach    int               // the most rows that one of those looks back
+	bounds    []int // of the positions that were asked for
+	box       box
+	where     *guard // nil if every point is a position
+	groups    []*group
+	inverses  []*inverse
+	scaleds   []*scaledRay
+	crossings []*crossing
+	octets    *octets           // nil unless they can stand for every move within a row
+	tried     *notation.Program // the moves that have no piece here, or nil
+	rays      int               // across rows, in all groups
+	reach     int               // the most rows that one of those looks back
 }
 
 // A group is the translations that are allowed at the same positions.
@@ -126,8 +127,15 @@ func (p *plan) add(piece shape.Piece, limits []notation.Span, budget *walk.Budge
 		return true
 	}
 	inv := p.invert(piece, inside)
-	p.inverses = append(p.inverses, inv)
-	return inv != nil
+	if inv == nil {
+		return false
+	}
+	if c := newCrossing(piece, system, inv); c != nil {
+		p.crossings = append(p.crossings, c)
+	} else {
+		p.inverses = append(p.inverses, inv)
+	}
+	return true
 }
 
 // translate adds a translation as a ray or as steps, unless it is better
@@ -177,7 +185,8 @@ func (p *plan) translate(t shape.Translation, system shape.System, budget *walk.
 	return true
 }
 
-// marksAhead reports whether a losing position may mark later rows.
+// marksAhead reports whether a losing position may mark later rows as soon as it
+// is found.
 func (p *plan) marksAhead() bool { return p.inverses != nil || p.scaleds != nil }
 
 // fits reports whether a vector goes down, and can join two points of the box.

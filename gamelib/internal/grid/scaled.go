@@ -85,7 +85,7 @@ func factorOf(e *notation.Expr, k int, others uint64) *notation.Expr {
 // markScaled marks the ray behind the losing position whose coordinates are in
 // w.at, and whose index is given.
 func (w *worker) markScaled(r *scaledRay, index int) {
-	m := &w.at
+	m := &w.at.Machine
 	room := shape.MaxValue
 	for _, t := range r.moved {
 		room = min(room, notation.FloorDiv(w.box.sides[t.slot]-1-m.Env[t.slot&63], t.times))

@@ -33,9 +33,12 @@ type worker struct {
 	// trial is nil unless the plan has moves to try, and the marks are of no use once it gave up.
 	trial  *trial
 	gaveUp bool
+	// crowded has the rows that crossings are to look at.
+	crowded    row
+	anyCrowded bool
 
-	at       notation.Machine // has the coordinates of the row
-	solved   notation.Machine // for the inverses
+	at       notation.Batch // has the coordinates of the row
+	solved   notation.Batch // for the inverses
 	cursor   *notation.Cursor
 	position []int
 	out, tmp row
@@ -67,7 +70,10 @@ func (p *plan) worker(h *hand, marks row, lines []row) *worker {
 		}
 		w.within = w.within || g.takes != nil || g.dense != nil || g.combs != nil
 	}
-	if p.inverses != nil {
+	if p.crossings != nil {
+		w.crowded = newRow(p.box.rows)
+	}
+	if p.inverses != nil || p.crossings != nil {
 		w.recent = make([]recentRun, 1<<recentBits)
 	}
 	if p.tried != nil {
@@ -118,6 +124,9 @@ func (w *worker) sift(from, to int, found func(r int, losing row)) {
 			w.scan(r, marks)
 		}
 		copy(marks, w.out)
+		if w.crossings != nil {
+			w.passOn(r)
+		}
 		for _, g := range w.groups {
 			for i := range g.rays {
 				ray := &g.rays[i]
@@ -141,7 +150,7 @@ func (w *worker) sift(from, to int, found func(r int, losing row)) {
 func (w *worker) exclude(r int, marks row) bool {
 	marks.fill(w.box.width(), 64*len(marks)-1)
 	if w.where != nil {
-		for i, word := range w.where.mask(&w.box, r, &w.at, w.tmp) {
+		for i, word := range w.where.mask(&w.box, r, &w.at, w.tmp, w.spend) {
 			marks[i] |= ^word
 		}
 	}
@@ -151,13 +160,13 @@ func (w *worker) exclude(r int, marks row) bool {
 	return slices.ContainsFunc(marks, func(word uint64) bool { return word != math.MaxUint64 })
 }
 
-// gather marks the positions from which a step or a ray leads to a losing one
-// in an earlier row.
+// gather marks the positions from which a step, a ray or a crossing leads to a
+// losing one in an earlier row.
 func (w *worker) gather(r int, marks row) {
 	for i, g := range w.groups {
 		into := marks
 		if g.guard != nil {
-			w.masks[i] = g.guard.mask(&w.box, r, &w.at, w.scratch[i])
+			w.masks[i] = g.guard.mask(&w.box, r, &w.at, w.scratch[i], w.spend)
 			into = w.tmp
 			clear(into)
 		}
@@ -175,6 +184,11 @@ func (w *worker) gather(r int, marks row) {
 			marks.orMasked(into, w.masks[i])
 		}
 		w.spend((len(g.steps) + len(g.rays)) * (len(marks) + 4))
+	}
+	if w.anyCrowded {
+		for _, c := range w.crossings {
+			w.cross(c, r, marks)
+		}
 	}
 }
 
@@ -289,7 +303,8 @@ func (w *worker) markShifted(marks, takes row, x int, mask row) {
 func (p *plan) outcomes(misere bool, budget *walk.Budget) row {
 	b := &p.box
 	hands, stages := 1, 1
-	if len(b.sides) > 2 && !p.marksAhead() && p.tried == nil && b.rows/b.sides[0]*b.words >= sharedFrom && !p.raises(1) {
+	if len(b.sides) > 2 && !p.marksAhead() && p.crossings == nil && p.tried == nil &&
+		b.rows/b.sides[0]*b.words >= sharedFrom && !p.raises(1) {
 		hands, stages = min(runtime.GOMAXPROCS(0), maxChunks/2), b.sides[0]
 	}
 	slab, unit := b.rows/stages, 1 // a chunk is whole values of the second coordinate
@@ -363,6 +378,8 @@ func (p *plan) values(misere bool, budget *walk.Budget) []int32 {
 			w.stuck = misere && w.pass == 0
 			found, recorded = w.stuck, 0
 			clear(w.marks)
+			clear(w.crowded)
+			w.anyCrowded = false
 			h.stage(w.pass, b.rows, func(from, to int) { w.sift(from, to, collect) })
 			if b.rows > 1 {
 				h.done.Add(int64(recorded))

@@ -201,6 +201,48 @@ func TestSpansHoldEveryValue(t *testing.T) {
 	}
 }
 
+func TestBatchesAgreeWithEval(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	pick := func() int {
+		return []int{edges[random.IntN(len(edges))], random.IntN(20) - 6, int(random.Uint32()), math.MaxUint32}[random.IntN(4)]
+	}
+	var number, condition func(depth int) *Expr
+	number = func(depth int) *Expr {
+		if depth == 0 || random.IntN(4) == 0 {
+			return []*Expr{{Op: Num, N: pick()}, {Op: Name, N: random.IntN(3)}}[min(1, random.IntN(4))]
+		}
+		e := &Expr{Op: Neg + Op(random.IntN(int(Eq-Neg))), X: number(depth - 1)}
+		if e.Op >= Add {
+			e.Y = number(depth - 1)
+		}
+		return e
+	}
+	condition = func(depth int) *Expr {
+		switch op := Eq + Op(random.IntN(int(Bool-Eq))); {
+		case op < And || depth == 0:
+			return &Expr{Op: min(op, Ge), X: number(depth), Y: number(depth)}
+		case op == Not:
+			return &Expr{Op: op, X: condition(depth - 1)}
+		default:
+			return &Expr{Op: op, X: condition(depth - 1), Y: condition(depth - 1)}
+		}
+	}
+	var b Batch
+	for i := range 4000 {
+		e := []func(int) *Expr{number, condition}[i%2](1 + i%3)
+		b.Size, b.Env[2] = random.IntN(Lanes+1), pick()
+		for j := range b.Size {
+			b.Column(0)[j], b.Column(1)[j] = pick(), pick()
+		}
+		for j, got := range e.CompileBatch(0b11)(&b) {
+			env := []int{b.Column(0)[j], b.Column(1)[j], b.Env[2]}
+			if want, err := e.Eval(env); err == nil && got != want || e.IsCondition() && got&^1 != 0 {
+				t.Fatalf("expression %d, of operator %v, on %v is %d, want %d", i, e.Op, env, got, want)
+			}
+		}
+	}
+}
+
 // FuzzParse checks that a text is refused with a place, or else read as a rule
 // that prints as text which reads the same.
 func FuzzParse(f *testing.F) {

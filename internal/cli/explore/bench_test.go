@@ -44,6 +44,10 @@ var benchmarked = []struct {
 	{"halve", "n -> n-1; n/2 if n > 0", 5_000_000},
 	{"digit", "n -> n-n%10 if n%10 > 0; n-1; n-n/10 if n >= 10", 5_000_000},
 	{"xor", "(a, b) -> (a^b, b) if a^b < a; (a, a^b) if a^b < b; (a-1, b)", 1500},
+	{"mean", "(a, b, c) -> (a-1, b, c); (a, (a+c)/2, c) if b > (a+c)/2; (a, b, a&b) if c > a&b", 200},
+	{"ray-if-position", "(a, b) -> (a-1, b); (a, b-2); (a-k, b-k) if a*b%3 == 1", 1500},
+	{"ray-if-sum", "(a, b) -> (a-1, b); (a, b-1); (a-k, b) if (a+b+k)%5 == 0", 1000},
+	{"ray-if-bits", "(a, b) -> (a-1, b); (a, b-1); (a-k, b-k) if (a^k)%3 == 0", 1000},
 }
 
 // BenchmarkLosing runs the command losing and a peer in turn, as whole processes,
