@@ -3,6 +3,7 @@ package search
 import (
 	"math/bits"
 	"reflect"
+	"runtime"
 
 	"github.com/grundybook/grundybook/gamelib/internal/walk"
 	"github.com/grundybook/grundybook/internal/numbers"
@@ -76,7 +77,7 @@ func (g *Game[P]) valued(p P, m *Moves, ceiling, depth int) bool {
 // Worth tells whether a position in canonical form has the value n. The caller
 // holds the rule.
 func (t *Table[P]) Worth(g Game[P], p P, n int) bool {
-	if g.Concurrent {
+	if g.Concurrent && runtime.GOARCH != "wasm" { // a browser has one core, and is spared the code
 		return t.worthTogether(g, p, n)
 	}
 	s := t.idle
