@@ -181,8 +181,8 @@ func (f *Figure) density(values []int) {
 		f.key = append(f.key, entry{swatch, palette.Loss, "value 0"})
 	}
 	if rows > 100 {
-		f.area.Y = vg.Length(math.Round(float64(rows*max(1,
-			360/rows)) * (f.plot.Y.Max - f.plot.Y.Min) / (float64(rows) * float64(up))))
+		height := float64(rows * max(1, 360/rows))
+		f.area.Y = vg.Length(math.Round(height * (f.plot.Y.Max - f.plot.Y.Min) / (float64(rows) * float64(up))))
 	}
 	f.paint(func(p pen) {
 		p.canvas.DrawImage(vg.Rectangle{Min: p.at(-0.5, -0.5),
