@@ -318,7 +318,8 @@ func TestRandomRulesAgreeWithBruteForce(t *testing.T) {
 		methods[compare(t, r, bounds, seed%3 == 0)]++
 	}
 	t.Log(methods)
-	if min(methods["words"], methods["inverse"]) < *seeds/10 || min(methods["mixed"], methods["crossing"]) < *seeds/75 || methods["forward"] == 0 {
+	if min(methods["words"], methods["inverse"]) < *seeds/10 || min(methods["mixed"], methods["crossing"]) < *seeds/50 ||
+		methods["forward"] == 0 {
 		t.Errorf("some path is seldom taken: %v", methods)
 	}
 }
